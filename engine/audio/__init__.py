@@ -1,0 +1,1 @@
+"""Sound as a value: files, folders, the microphone and playback."""

@@ -1,0 +1,1 @@
+"""The `speakerid` command: argument parsing and printing only."""

@@ -1,0 +1,1 @@
+"""The user's speakers, recordings and trained models, in one file."""

@@ -1,0 +1,1 @@
+"""Gaussian mixtures and the recognition methods built on them."""

@@ -1,0 +1,1 @@
+"""Whole jobs, as the window and the command line ask for them."""
