@@ -35,6 +35,10 @@ class Recording:
         return len(self.samples) / self.rate
 
     @property
+    def peak(self) -> float:
+        return float(max(self.samples.max(initial=0), -self.samples.min(initial=0)))
+
+    @property
     def span(self) -> Segment:
         return Segment(self.start_seconds, self.start_seconds + self.seconds)
 

@@ -1,0 +1,51 @@
+"""Writing a file without risk to the one that it replaces."""
+
+import os
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from engine.errors import SpeakerIdError
+
+LIBRARY_APPLICATION_ID = b"SpID"
+"""What a library holds at byte 68, where SQLite keeps the mark of the program that owns a file."""
+
+
+def is_library(path: Path) -> bool:
+    """Whether this is a SpeakerID library. SQLite looks, because closing a file ourselves would drop its locks."""
+    import sqlite3
+
+    if not path.is_file():
+        return False
+    with suppress(sqlite3.Error):
+        connection = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
+        try:
+            return connection.execute("PRAGMA application_id").fetchone()[0] == int.from_bytes(LIBRARY_APPLICATION_ID)
+        finally:
+            connection.close()
+    return False
+
+
+@contextmanager
+def replacing(path: str | Path, *, private: bool = False) -> Iterator[Path]:
+    """Give an empty draft to write, which takes the place of `path` only once it is whole. Libraries are refused."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{os.urandom(6).hex()}{Path(path).suffix}")
+    try:
+        if is_library(target):
+            raise SpeakerIdError(f"{path} is a speaker library and will not be overwritten. Choose another name.")
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise SpeakerIdError(f"Cannot write {path}: it is read-only or not an ordinary file.")
+        draft.touch(0o600 if private else 0o666, exist_ok=False)
+        try:
+            if target.exists() and not private:
+                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+            yield draft
+            with draft.open("rb+") as written:
+                os.fsync(written.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise SpeakerIdError(f"Cannot write {path}: {error.strerror or error}.") from error
