@@ -1,29 +1,26 @@
 """Writing a file without risk to the one that it replaces."""
 
 import os
+import sqlite3
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from engine.errors import SpeakerIdError
 
-LIBRARY_APPLICATION_ID = b"SpID"
-"""What a library holds at byte 68, where SQLite keeps the mark of the program that owns a file."""
+LIBRARY_APPLICATION_ID = int.from_bytes(b"SpID")
+"""SQLite's mark of the program that a file belongs to."""
 
 
 def is_library(path: Path) -> bool:
-    """Whether this is a SpeakerID library. SQLite looks, because closing a file ourselves would drop its locks."""
-    import sqlite3
-
+    """Whether this is a SpeakerID library, even a torn one. Nothing is changed or locked."""
     if not path.is_file():
         return False
-    with suppress(sqlite3.Error):
-        connection = sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)
-        try:
-            return connection.execute("PRAGMA application_id").fetchone()[0] == int.from_bytes(LIBRARY_APPLICATION_ID)
-        finally:
-            connection.close()
+    # SQLite looks for us, because closing a file ourselves would drop the locks that SQLite holds on it.
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.resolve().as_uri()}?immutable=1", uri=True)) as file:
+        file.execute("PRAGMA writable_schema = ON")  # Tolerates a file that is shorter than its header says.
+        return file.execute("PRAGMA application_id").fetchone()[0] == LIBRARY_APPLICATION_ID
     return False
 
 
