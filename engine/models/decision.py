@@ -1,0 +1,143 @@
+"""From scores to an answer."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+LEAST_SCORED_SECONDS = 0.3
+LEAST_NAMED_SECONDS = 0.8
+TIE_MARGIN = 1.0  # a name must be e times as likely as the next
+EXACT_TIE = 1e-6
+VERY_LIKELY_MARGIN = 3.0
+
+
+class Strictness(StrEnum):
+    LENIENT = "lenient"
+    BALANCED = "balanced"
+    STRICT = "strict"
+
+    def threshold(self, speakers: int = 1) -> float:
+        """The log-likelihood ratio that a name needs. Each speaker is one more chance for a stranger to match."""
+        return _LOG_ODDS[self] + math.log(max(speakers, 1))
+
+
+_LOG_ODDS = {Strictness.LENIENT: 0.5, Strictness.BALANCED: 2.0, Strictness.STRICT: 4.0}
+
+
+class Outcome(StrEnum):
+    NAMED = "named"
+    CLOSEST = "closest"
+    STRANGER = "stranger"
+    TIE = "tie"
+    SEVERAL_VOICES = "several_voices"
+    TOO_LITTLE_SPEECH = "too_little_speech"
+
+
+class Decision(StrEnum):
+    ACCEPT = "accept"
+    REJECT = "reject"
+    UNDECIDED = "undecided"
+
+
+_NO_NAME = {
+    Outcome.STRANGER: "Nobody I know",
+    Outcome.TIE: "Too close to call",
+    Outcome.SEVERAL_VOICES: "Several voices",
+    Outcome.TOO_LITTLE_SPEECH: "Too little speech",
+}
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Who is speaking."""
+
+    outcome: Outcome
+    scores: dict[str, float]
+    """Every enrolled speaker, best first; empty when there is next to no speech."""
+    threshold: float | None
+    """None for the papers' methods, which only pick the closest."""
+    speech_seconds: float
+
+    @property
+    def speaker(self) -> str | None:
+        return None if self.outcome in _NO_NAME else next(iter(self.scores))
+
+    @property
+    def reason(self) -> str | None:
+        """Why there is no name."""
+        return self.outcome.replace("_", " ") if self.speaker is None else None
+
+    @property
+    def headline(self) -> str:
+        return self.speaker or _NO_NAME[self.outcome]
+
+    @property
+    def detail(self) -> str:
+        match self.outcome:
+            case Outcome.NAMED:
+                margin = max(self.scores.values()) - (self.threshold or 0)
+                return "very likely" if margin >= VERY_LIKELY_MARGIN else "likely"
+            case Outcome.CLOSEST:
+                return "closest match"
+            case Outcome.STRANGER:
+                return "no enrolled voice is alike enough"
+            case Outcome.TIE:
+                return " or ".join(list(self.scores)[:2])
+            case Outcome.SEVERAL_VOICES:
+                return "more than one person speaks"
+            case Outcome.TOO_LITTLE_SPEECH:
+                return f"{self.speech_seconds:.1f} s"
+
+
+@dataclass(frozen=True)
+class Verification:
+    """Whether the speaker is who they are claimed to be."""
+
+    claim: str
+    decision: Decision
+    score: float | None
+    """None when there is next to no speech."""
+    threshold: float
+    speech_seconds: float
+    method: str
+    obstacle: Outcome | None = None
+    """What kept the score from deciding: too little speech, or several voices."""
+    enrolled_as: tuple[str, ...] = ()
+    """The speakers who have this very recording enrolled."""
+
+    @property
+    def headline(self) -> str:
+        answers = {Decision.ACCEPT: "Yes, this is", Decision.REJECT: "No, this is not"}
+        return f"{answers.get(self.decision, 'Not sure that this is')} {self.claim}"
+
+    @property
+    def detail(self) -> str:
+        if self.obstacle:
+            return f"undecided: {_NO_NAME[self.obstacle].lower()}"
+        return {Decision.ACCEPT: "accepted", Decision.REJECT: "rejected"}.get(self.decision, "undecided: say more")
+
+
+def decide(
+    scores: Mapping[str, float], speech_seconds: float, threshold: float | None, *, several_voices: bool = False
+) -> Verdict:
+    """Name the best speaker only if there is enough speech, and they pass the threshold and the runner-up."""
+    ranked = dict(sorted(scores.items(), key=lambda item: -item[1]))
+    best, second, *_ = *ranked.values(), -math.inf, -math.inf
+    if not ranked or speech_seconds < LEAST_NAMED_SECONDS:
+        outcome = Outcome.TOO_LITTLE_SPEECH
+    elif several_voices:
+        outcome = Outcome.SEVERAL_VOICES
+    elif threshold is None:
+        outcome = Outcome.CLOSEST if best - second > EXACT_TIE else Outcome.TIE
+    elif best < threshold:
+        outcome = Outcome.STRANGER
+    else:
+        outcome = Outcome.NAMED if best - second > TIE_MARGIN else Outcome.TIE
+    return Verdict(outcome, ranked, threshold, speech_seconds)
+
+
+def judge_claim(score: float, threshold: float, reject_below: float) -> Decision:
+    if score >= threshold:
+        return Decision.ACCEPT
+    return Decision.REJECT if score < reject_below else Decision.UNDECIDED
