@@ -10,9 +10,9 @@ from engine.analysis.frames import quantile
 PROBES_HZ = ((80, 180), (400, 800), (1500, 3400), (5800, 6800))
 """Bass, which a telephone line cuts; two ranges that it passes; and treble, which only wideband sound reaches."""
 
-ABSENT_DB, FAINT_DB, WEAK_DB = 42, 25, 18
+ABSENT_DB, FAINT_DB, WEAK_DB = 42, 30, 18
 STEADY_DB = 5
-NO_BASS_DB = 16
+NO_BASS_DB = 20
 
 
 class Band(Enum):

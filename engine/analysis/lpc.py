@@ -6,12 +6,12 @@ import numpy as np
 
 from engine.analysis.frames import BIN_HZ
 
-WHITE_NOISE = 1e-6  # of the frame's power; keeps the recursion stable on pure tones and silence
+WHITE_NOISE = 1e-9  # of the frame's power; keeps the recursion stable on pure tones and silence
 
 
 def lpc_cepstra(spectra: np.ndarray, band_hz: tuple[float, float], order: int) -> np.ndarray:
     """(n, bins) power spectra to (n, order) cepstra of the all-pole model of `band_hz`."""
-    autocorrelation = (_band_cosines(band_hz, order) @ spectra.T).astype(np.float64)
+    autocorrelation = _band_cosines(band_hz, order) @ spectra.astype(np.float64).T  # float32 is not stable
     autocorrelation[0] += WHITE_NOISE * autocorrelation[0] + 1e-30
     return predictor_cepstra(levinson(autocorrelation)).T.astype(np.float32)
 
@@ -20,7 +20,7 @@ def lpc_cepstra(spectra: np.ndarray, band_hz: tuple[float, float], order: int) -
 def _band_cosines(band_hz: tuple[float, float], order: int) -> np.ndarray:
     """Selective linear prediction: the band is stretched over 0 to pi, so no pole is spent outside it."""
     inside = np.flatnonzero((band_hz[0] <= BIN_HZ) & (band_hz[1] >= BIN_HZ))
-    cosines = np.zeros((order + 1, len(BIN_HZ)), np.float32)
+    cosines = np.zeros((order + 1, len(BIN_HZ)))
     cosines[:, inside] = np.cos(np.outer(np.arange(order + 1), np.linspace(0, np.pi, len(inside))))
     cosines[:, inside[[0, -1]]] /= 2
     return cosines
