@@ -29,6 +29,6 @@ def unpack(packed: bytes) -> Arrays | None:
         for name, dtype, shape in json.loads(packed[_CHECKSUM_BYTES:offset]):
             arrays[name] = np.frombuffer(packed, dtype, math.prod(shape), offset).reshape(shape).copy()
             offset += arrays[name].nbytes
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, OverflowError):
         return None
     return arrays
