@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import stat
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
@@ -22,6 +22,18 @@ def is_library(path: Path) -> bool:
         file.execute("PRAGMA writable_schema = ON")  # Tolerates a file that is shorter than its header says.
         return file.execute("PRAGMA application_id").fetchone()[0] == LIBRARY_APPLICATION_ID
     return False
+
+
+def known_suffix(path: str | Path, suffixes: Collection[str]) -> str:
+    """The path's suffix in lower case, which must be one of `suffixes`."""
+    if (suffix := Path(path).suffix.lower()) not in suffixes:
+        raise SpeakerIdError(f"Cannot write {path}: end the name with one of {', '.join(suffixes)}.")
+    return suffix
+
+
+def write_text(path: str | Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from engine.audio.recording import Recording
 from engine.errors import SpeakerIdError
 from engine.progress import Progress, silent
 from engine.text import printable
-from engine.writing import replacing
+from engine.writing import known_suffix, replacing
 
 LONGEST_HOURS = 8
 LONG_SECONDS = 600
@@ -46,9 +46,7 @@ def write_recording(path: str | Path, recording: Recording) -> None:
     """Save as 24-bit WAV, FLAC or AIFF, by the suffix. Samples past full scale are turned down, not clipped."""
     import soundfile
 
-    file_format = WRITTEN_FORMATS.get(Path(path).suffix.lower())
-    if file_format is None:
-        raise SpeakerIdError(f"Cannot write {path}: end the name with one of {', '.join(WRITTEN_FORMATS)}.")
+    file_format = WRITTEN_FORMATS[known_suffix(path, WRITTEN_FORMATS)]
     encoded = io.BytesIO()  # Python's own writing says why it fails; libsndfile's does not.
     soundfile.write(encoded, recording.samples / max(recording.peak, 1), recording.rate, "PCM_24", format=file_format)
     with replacing(path) as draft:
