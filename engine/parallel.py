@@ -15,6 +15,11 @@ WORKERS = min(os.cpu_count() or 1, 8)
 _WORKER_NAME = "speakerid-worker"
 
 
+def use_one_blas_thread() -> None:
+    """For a program's entry point, before NumPy loads: BLAS threads on top of ours only get in each other's way."""
+    os.environ.update(dict.fromkeys(("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"))
+
+
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Yield `work(item)` in order, running only a little ahead, so that memory is bounded and stopping is prompt.
 

@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 import click
 
 from engine.errors import SpeakerIdError
+from engine.parallel import use_one_blas_thread
 from engine.text import printable
 
 COMMANDS = {
@@ -70,9 +70,7 @@ def speakerid(context: click.Context, library: Path | None) -> None:
 
 
 def main() -> None:
-    # The engine spreads files over the cores itself; BLAS threads on top of that only get in each other's way.
-    for variable in "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":
-        os.environ[variable] = "1"
+    use_one_blas_thread()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A name may be in a script that the terminal lacks.
     try:
