@@ -1,38 +1,28 @@
 """The one path from a file of any format to blocks of samples, through FFmpeg."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import cast
 
 import av
-import numpy as np
 from av.container import InputContainer
 from av.stream import Discard, Disposition
 
-from engine.errors import SpeakerIdError
+from engine.audio.blocks import Block, UndecodableError, decode_blocks
+from engine.parallel import parallel_map
 
-BLOCK_SECONDS = 10
-SHORTEST_GAP_SECONDS = 0.1
-"""Timestamps jitter by less than this."""
-LONGEST_GAP_SECONDS = 600
-"""A longer jump is a clock that was reset, not a pause."""
-RATES = range(1000, 1_000_000)
-_LOUDEST_SAMPLE = 2.0**31
+SHORT_MEMORY_CODECS = {"opus", "mp3float"}
+"""The slowest to decode. They forget within a lead-in, so runs of packets can be decoded side by side."""
+RUN_PACKETS, LEAD_IN_PACKETS = 2000, 50
 _OPTIONS = {
     "protocol_whitelist": "none",  # A playlist must not make FFmpeg open other files or the network.
     "max_size": str(1 << 18),  # Bytes in a WAV packet: each packet costs a trip through Python.
 }
 
-
-class UndecodableError(SpeakerIdError):
-    """Why a file holds no usable sound, without the file's name."""
-
-
-class Block(NamedTuple):
-    samples: np.ndarray
-    """(channels, n) float32, all finite."""
-    rate: int
+Run = tuple[list[av.Packet], list[av.Packet]]
+"""The packets that lead in, and those to decode."""
 
 
 class Track:
@@ -73,41 +63,33 @@ class Track:
         return False
 
     def blocks(self) -> Iterator[Block]:
-        """All the sound in order, with silence for gaps and damaged packets, so that times stay the file's own."""
-        decode, tick_seconds = self._stream.codec_context.decode, self._tick_seconds
-        pending = _Pending()
-        due_seconds = None if self._container.start_time is None else self._container.start_time / av.time_base
-        lost_seconds = 0.0
-        for packet in self._packets():
-            try:
-                frames = decode(packet)
-            except av.FFmpegError:  # AMR's silence packets, and torn ones
-                lost_seconds += (packet.duration or 0) * tick_seconds
-                continue
-            for frame in frames:
-                pts, rate = frame.pts, frame.sample_rate
-                if rate not in RATES:
-                    raise UndecodableError(f"its header is damaged (it gives a sample rate of {rate} Hz)")
-                if pts is not None:
-                    seconds = pts * tick_seconds
-                    if due_seconds is not None and SHORTEST_GAP_SECONDS < seconds - due_seconds < LONGEST_GAP_SECONDS:
-                        lost_seconds = seconds - due_seconds
-                    due_seconds = seconds + frame.samples / rate
-                    frame.pts = None  # The buffer would insist on exact timestamps.
-                if lost_seconds:
-                    yield from pending.drain()
-                    yield from _silence(lost_seconds, frame.layout.nb_channels, rate)
-                    lost_seconds = 0.0
-                try:
-                    pending.fifo.write(frame)
-                except ValueError:  # The rate or the channels have changed.
-                    yield from pending.drain()
-                    pending.fifo.write(frame)
-                if pending.fifo.samples >= BLOCK_SECONDS * rate:
-                    yield from pending.drain()
-        yield from pending.drain()
-        if lost_seconds and pending.last is not None:
-            yield from _silence(lost_seconds, len(pending.last.samples), pending.last.rate)
+        """All the sound, in order."""
+        decoder = self._stream.codec_context
+        start_seconds = None if self._container.start_time is None else self._container.start_time / av.time_base
+        if decoder.name not in SHORT_MEMORY_CODECS:
+            return decode_blocks(decoder, self._packets(), self._tick_seconds, start_seconds)
+        header, layout, rate = decoder.extradata, decoder.layout, decoder.sample_rate
+
+        def decode_run(run: Run) -> list[Block]:
+            lead_in, packets = run
+            if not lead_in:
+                return list(decode_blocks(decoder, packets, self._tick_seconds, start_seconds))
+            own = cast(av.AudioCodecContext, av.CodecContext.create(decoder.name, "r"))
+            own.extradata, own.layout, own.sample_rate = header, layout, rate
+            for packet in lead_in:
+                with suppress(av.FFmpegError):
+                    own.decode(packet)
+            last = lead_in[-1]
+            due_seconds = None if last.pts is None else (last.pts + (last.duration or 0)) * self._tick_seconds
+            return list(decode_blocks(own, packets, self._tick_seconds, due_seconds))
+
+        return (block for blocks in parallel_map(decode_run, self._runs()) for block in blocks)
+
+    def _runs(self) -> Iterator[Run]:
+        remaining, lead_in = self._packets(), list[av.Packet]()
+        while packets := list(islice(remaining, RUN_PACKETS)):
+            yield lead_in, packets
+            lead_in = packets[-LEAD_IN_PACKETS:]
 
     def _packets(self) -> Iterator[av.Packet]:
         try:
@@ -131,36 +113,3 @@ def open_track(path: Path) -> Iterator[Track]:
             raise UndecodableError("it is not audio in a known format, or it is damaged") from error
         with container:
             yield Track(container)
-
-
-class _Pending:
-    """Decoded frames, gathered in C so that NumPy is called once a block and not once a packet."""
-
-    def __init__(self) -> None:
-        self.fifo = av.AudioFifo()
-        self.last: Block | None = None
-
-    def drain(self) -> Iterator[Block]:
-        frame, self.fifo = self.fifo.read(), av.AudioFifo()
-        if frame is not None:
-            self.last = Block(_float_samples(frame), frame.sample_rate)
-            yield self.last
-
-
-def _float_samples(frame: av.AudioFrame) -> np.ndarray:
-    stored = frame.to_ndarray()
-    if not frame.format.is_planar:
-        stored = stored.reshape(frame.samples, -1).T
-    if stored.dtype.kind == "f":
-        if not -_LOUDEST_SAMPLE <= stored.min() <= stored.max() <= _LOUDEST_SAMPLE:
-            stored = np.where(np.abs(stored) <= _LOUDEST_SAMPLE, stored, 0)
-        return stored.astype(np.float32, copy=False)
-    samples = np.multiply(stored, 2.0 ** (1 - 8 * stored.itemsize), dtype=np.float32, order="C")
-    return samples - 1 if stored.dtype.kind == "u" else samples
-
-
-def _silence(seconds: float, channels: int, rate: int) -> Iterator[Block]:
-    remaining = round(min(seconds, LONGEST_GAP_SECONDS) * rate)
-    while remaining > 0:
-        yield Block(np.zeros((channels, min(remaining, BLOCK_SECONDS * rate)), np.float32), rate)
-        remaining -= BLOCK_SECONDS * rate

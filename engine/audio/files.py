@@ -31,7 +31,7 @@ class AudioFileError(SpeakerIdError):
 
 def read_recording(path: str | Path, *, channel: int | None = None, progress: Progress = silent) -> Recording:
     """Read any sound or video file as mono: one `channel` (from 0), or all mixed. A torn file gives what is there."""
-    from engine.audio.decoding import UndecodableError
+    from engine.audio.blocks import UndecodableError  # FFmpeg is loaded with the first file, not at start-up.
 
     path = Path(path)
     try:
@@ -54,7 +54,8 @@ def write_recording(path: str | Path, recording: Recording) -> None:
 
 
 def _decode(path: Path, channel: int | None, progress: Progress) -> Recording:
-    from engine.audio.decoding import UndecodableError, open_track
+    from engine.audio.blocks import UndecodableError
+    from engine.audio.decoding import open_track
 
     def refuse_if_too_long() -> None:
         with open_track(path) as track:

@@ -10,6 +10,7 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.audio import decoding
 from engine.audio.files import LONGEST_HOURS, AudioFileError, read_recording, write_recording
 from engine.audio.recording import Recording
 from engine.errors import Cancelled, SpeakerIdError
@@ -28,10 +29,10 @@ def saved(path, samples, rate=16000, subtype="FLOAT"):
     return path
 
 
-def encoded(path, codec, rate, pieces, layout="mono"):
+def encoded(path, codec, rate, pieces, layout="mono", **options):
     """Encode (start in seconds, samples) pieces with FFmpeg."""
     with av.open(str(path), "w") as container:
-        stream = container.add_stream(codec, rate=rate, layout=layout)
+        stream = container.add_stream(codec, rate=rate, layout=layout, **options)
         for start, samples in pieces:
             frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
             frame.rate, frame.time_base, frame.pts = rate, Fraction(1, rate), round(start * rate)
@@ -138,6 +139,16 @@ def test_chained_ogg_streams_are_all_read(tmp_path, demo):
     (tmp_path / "chain.opus").write_bytes(b"".join(part.read_bytes() for part in parts))
     expected = sum(read_recording(part).seconds for part in parts)
     assert read_recording(tmp_path / "chain.opus").seconds == pytest.approx(expected, abs=0.1)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.opus", "libopus"), ("a.webm", "libopus"), ("a.mp3", "libmp3lame")])
+def test_runs_decoded_side_by_side_join_without_a_seam(tmp_path, monkeypatch, demo, name, codec):
+    speech = read_recording(demo / "conversation.opus").samples
+    path = encoded(tmp_path / name, codec, 16000, [(0, speech)], bit_rate=20000)
+    monkeypatch.setattr(decoding, "RUN_PACKETS", 100)
+    in_runs = read_recording(path).samples
+    monkeypatch.setattr(decoding, "SHORT_MEMORY_CODECS", ())
+    np.testing.assert_allclose(in_runs, read_recording(path).samples, atol=0.002)
 
 
 def test_a_gap_in_the_timestamps_keeps_later_times_true(tmp_path):
