@@ -51,7 +51,8 @@ class Track:
         """Opus always decodes at 48 kHz, and notes the rate of what was encoded in its header."""
         header = self._stream.codec_context.extradata or b""
         rate = int.from_bytes(header[12:16], "little")
-        return rate if header.startswith(b"OpusHead") and 8000 <= rate <= 48000 else None
+        # The note is only advice, so it is never allowed to cost any of the band that speech is analysed in.
+        return max(rate, 16000) if header.startswith(b"OpusHead") and 0 < rate <= 48000 else None
 
     def lasts_longer_than(self, seconds: float) -> bool:
         """Count packets without decoding them, which is quick and does not rely on the header."""
