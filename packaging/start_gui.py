@@ -1,0 +1,3 @@
+from speakerid_gui.main import main
+
+raise SystemExit(main())
