@@ -6,6 +6,7 @@ Only the standard library is imported here, so that the process starts quickly.
 import multiprocessing
 import os
 import queue
+import signal
 import threading
 from collections.abc import Callable
 from multiprocessing.connection import Connection
@@ -26,6 +27,7 @@ class DeviceError(SpeakerIdError):
 
 def serve(task: Callable[..., None], pipe: Connection, *arguments: object) -> None:
     """Run one of the tasks below, which send their results down `pipe`. A failure is sent as a `DeviceError`."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent.
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
         import sounddevice

@@ -1,0 +1,1 @@
+"""Drawing sound, its analysis and its speakers."""

@@ -1,0 +1,1 @@
+"""What the window knows and does, apart from how it looks. Nothing here makes a widget."""
