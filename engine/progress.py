@@ -13,3 +13,8 @@ def silent(fraction: float, activity: str) -> None:
 def portion(progress: Progress, start: float, end: float) -> Progress:
     """A `Progress` for one step, which fills `start` to `end` of the whole job."""
     return lambda fraction, activity: progress(start + fraction * (end - start), activity)
+
+
+def at(progress: Progress, fraction: float, activity: str) -> Progress:
+    """A `Progress` for one of several steps that run side by side: it can cancel, but does not move the bar."""
+    return lambda *_: progress(fraction, activity)

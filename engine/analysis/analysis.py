@@ -1,7 +1,9 @@
 """Everything that is measured in one recording before anybody is recognised."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cache, cached_property, wraps
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -46,6 +48,19 @@ class AnalysisSettings:
 
 
 DEFAULT_SETTINGS = AnalysisSettings()
+Derivation = TypeVar("Derivation", bound=Callable)
+
+
+def once_per_analysis(derive: Derivation) -> Derivation:
+    """Keep what `derive(analysis, *options)` returns with the analysis, so that methods and tasks share the work."""
+
+    @wraps(derive)
+    def remembered(analysis: "Analysis", *options: Hashable, **progress: Progress) -> Any:
+        if (key := (derive, *options)) not in analysis.derived:
+            analysis.derived[key] = derive(analysis, *options, **progress)
+        return analysis.derived[key]
+
+    return cast(Derivation, remembered)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +78,8 @@ class Analysis:
     """NaN where unvoiced."""
     periodicity: np.ndarray
     band: Band
-    _cepstra: dict[tuple[Cepstra, Band], np.ndarray] = field(default_factory=dict, init=False, repr=False)
+    derived: dict[tuple, Any] = field(default_factory=dict, init=False, repr=False)
+    """What `once_per_analysis` has worked out."""
 
     @cached_property
     def times(self) -> np.ndarray:
@@ -101,17 +117,16 @@ class Analysis:
         span = self.recording.span
         return tuple(Segment(*pair) for pair in (span.start + HOP_SECONDS * (runs(flags) - 0.5)).clip(*span).tolist())
 
+    @once_per_analysis
     def cepstra(self, kind: Cepstra, band: Band) -> np.ndarray:
-        """(T, kind.size) for every frame; worked out once, however many methods ask."""
-        if (kind, band) not in self._cepstra:
-            noise = self._noise_spectrum(kind.frame_samples) if self.settings.noise_reduction else None
+        """(T, kind.size): the cepstra of every frame."""
+        noise = self._noise_spectrum(kind.frame_samples) if self.settings.noise_reduction else None
 
-            def measure(block: range) -> np.ndarray:
-                spectra = power_spectra(frames(self.samples, block, kind.frame_samples))
-                return kind.of(spectra if noise is None else subtract_noise(spectra, noise), band)
+        def measure(block: range) -> np.ndarray:
+            spectra = power_spectra(frames(self.samples, block, kind.frame_samples))
+            return kind.of(spectra if noise is None else subtract_noise(spectra, noise), band)
 
-            self._cepstra[kind, band] = by_block(measure, len(self.power_db))
-        return self._cepstra[kind, band]
+        return by_block(measure, len(self.power_db))
 
     def _noise_spectrum(self, length: int) -> np.ndarray:
         """The mean spectrum of the hundred frames, at most, that lie nearest to the noise floor."""

@@ -19,7 +19,8 @@ def mel_cepstra(spectra: np.ndarray, band_hz: tuple[float, float], bands: int, c
 @cache
 def mel_filters(band_hz: tuple[float, float], bands: int) -> np.ndarray:
     """(bins, bands) triangles, evenly spaced on the scale 2595 log10(1 + f / 700)."""
-    mels = np.linspace(*2595 * np.log10(1 + np.array(band_hz) / 700), bands + 2)
+    lowest, highest = 2595 * np.log10(1 + np.array(band_hz) / 700)
+    mels = np.linspace(lowest, highest, bands + 2)
     corners_hz = 700 * (10 ** (mels / 2595) - 1)
     triangles = [np.interp(BIN_HZ, corners_hz[band : band + 3], [0, 1, 0]) for band in range(bands)]
     return np.column_stack(triangles).astype(np.float32)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.analysis.analysis import Analysis
-from engine.analysis.frames import ANALYSIS_RATE, frames, hann, power_spectra
+from engine.analysis.frames import ANALYSIS_RATE, hann, power_spectra
 from engine.audio.recording import Segment
 
 WINDOW_SAMPLES = 256
@@ -21,5 +21,6 @@ def spectrogram_db(analysis: Analysis, span: Segment, columns: int) -> np.ndarra
     )
     count = max(min(columns, (last - first) // FINEST_HOP), 1)
     centres = (first + (np.arange(count) + 0.5) * (last - first) / count).astype(int)
-    framed = np.vstack([frames(analysis.samples, range(at, at + 1), WINDOW_SAMPLES, hop=1) for at in centres])
+    around = centres[:, None] + np.arange(-WINDOW_SAMPLES // 2, WINDOW_SAMPLES // 2)
+    framed = analysis.samples.take(around, mode="clip") if len(analysis.samples) else np.zeros(around.shape)
     return 10 * np.log10(power_spectra(framed, hann) + np.float32(1e-14))

@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
+from engine.models.methods import Method
+
 LEAST_SCORED_SECONDS = 0.3
 LEAST_NAMED_SECONDS = 0.8
 TIE_MARGIN = 1.0  # a name must be e times as likely as the next
@@ -137,7 +139,24 @@ def decide(
     return Verdict(outcome, ranked, threshold, speech_seconds)
 
 
-def judge_claim(score: float, threshold: float, reject_below: float) -> Decision:
-    if score >= threshold:
-        return Decision.ACCEPT
-    return Decision.REJECT if score < reject_below else Decision.UNDECIDED
+def decide_claim(
+    claim: str,
+    score: float | None,
+    speech_seconds: float,
+    threshold: float,
+    method: Method,
+    *,
+    several_voices: bool = False,
+    enrolled_as: tuple[str, ...] = (),
+) -> Verification:
+    """Accept above the threshold, and reject where the evidence is against. Between them, more speech is needed."""
+    obstacle, decision = None, Decision.UNDECIDED
+    if score is None or speech_seconds < LEAST_NAMED_SECONDS:
+        obstacle = Outcome.TOO_LITTLE_SPEECH
+    elif several_voices:
+        obstacle = Outcome.SEVERAL_VOICES
+    elif score >= threshold:
+        decision = Decision.ACCEPT
+    elif score < 0 or not method.calibrated:
+        decision = Decision.REJECT
+    return Verification(claim, decision, score, threshold, speech_seconds, method.name, obstacle, enrolled_as)

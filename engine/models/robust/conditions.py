@@ -10,7 +10,7 @@ from engine.analysis.frames import ANALYSIS_RATE
 Random = np.random.Generator
 RESPONSE_SIZE = 16384
 RESPONSE_HZ = np.fft.rfftfreq(RESPONSE_SIZE, 1 / ANALYSIS_RATE).astype(np.float32)
-_CURVE_HZ = 300 * (np.geomspace(1, 1 + 8000 / 300, 96) - 1)
+_CURVE_HZ = 300 * (np.geomspace(1, 1 + 8000 / 300, 160) - 1)
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,21 @@ class Condition:
         return np.fft.irfft(spectrum, size, norm="ortho")[: len(samples)]
 
 
+AS_RECORDED = Condition()
+OTHER_MICROPHONE = Condition(colour_db=3, snr_db=(20, 45))
+NOISY = Condition(colour_db=2, snr_db=(3, 20))
+ROOM = Condition(colour_db=3, room=True, snr_db=(12, 35))
+
+
 def _fast_size(least: int) -> int:
     return min(base << ((least - 1) // base).bit_length() for base in (8, 9, 10, 12, 15))
 
 
 def _curve(hz: np.ndarray, spread_db: float, rng: Random) -> np.ndarray:
     """A random smooth gain, in which broad tilts are larger than narrow resonances."""
-    ripples = np.arange(1, 17)
+    ripples = np.arange(1, 33)
     shapes = np.cos(np.outer(np.linspace(0, np.pi, len(_CURVE_HZ)), ripples) + rng.uniform(0, 2 * np.pi, len(ripples)))
-    curve_db = shapes @ (spread_db * rng.standard_normal(len(ripples)) / ripples**0.8)
+    curve_db = shapes @ (spread_db * rng.standard_normal(len(ripples)) / ripples**0.65)
     return np.interp(hz, _CURVE_HZ, 10 ** (curve_db / 20)).astype(np.float32)
 
 
@@ -73,7 +79,7 @@ def _room_response(rng: Random) -> np.ndarray:
     decay = np.exp(np.maximum(-6.9 * seconds / reverberation_seconds, -20))
     response = bass * decay + (hiss - bass) * decay ** rng.uniform(1, 2)
     response[: rng.integers(16, 160)] = 0
-    response *= 10 ** (-rng.uniform(-6, 12) / 20) / np.linalg.norm(response)
+    response *= 10 ** (-rng.uniform(-3, 14) / 20) / np.linalg.norm(response)
     response[rng.integers(16, 400, 5)] += rng.normal(0, 0.2, 5)
     response[0] = 1
     return response
@@ -82,7 +88,7 @@ def _room_response(rng: Random) -> np.ndarray:
 def _noise(hz: np.ndarray, noises: Sequence[np.ndarray], rng: Random) -> np.ndarray:
     """The spectrum of a stretch of recorded noise, or of steady noise between white and brown."""
     if len(noises) and rng.random() < 0.7:
-        noise, size = noises[rng.integers(len(noises))], 2 * (len(hz) - 1)
+        noise, size = noises[int(rng.integers(len(noises)))], 2 * (len(hz) - 1)
         stretch = noise.take(np.arange(size) + rng.integers(len(noise)), mode="wrap")
         return np.fft.rfft(stretch, norm="ortho") * _curve(hz, 3, rng)
     white = rng.standard_normal(2 * len(hz), np.float32).view(np.complex64)

@@ -1,0 +1,1 @@
+"""The default method: voiceprints measured against a background model, and scored as likelihood ratios."""

@@ -1,0 +1,78 @@
+"""Log-likelihood ratios of speech against the enrolled voiceprints."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.analysis.analysis import Analysis
+from engine.analysis.band import Band
+from engine.analysis.frames import HOP_SECONDS
+from engine.models.robust.background import background
+from engine.models.robust.calibration import Trials
+from engine.models.robust.observations import Observations
+from engine.models.robust.speech import speech_in
+from engine.models.robust.voiceprint import voices_of
+from engine.models.robust.voices import Encoder, Voices, pieces_of, spread_out
+from engine.models.trained import Model
+
+MOST_PIECES = 24
+NO_VOICEPRINT_SCORE = -100.0
+
+
+class Panel(NamedTuple):
+    band: Band
+    columns: list[int]
+    voices: Voices
+
+
+class VoiceprintGallery:
+    """Each speaker is scored alone, in the widest band that they share with the recording."""
+
+    def __init__(self, voiceprints: Mapping[Band, Mapping[str, Model]]) -> None:
+        self._voiceprints = voiceprints
+        self._panels: dict[Band, list[Panel]] = {}
+        self.names = [name for name in voiceprints[Band.NARROW] if name in voiceprints[Band.WIDE]]
+
+    def with_speaker(self, name: str, voiceprints: Mapping[Band, Model]) -> "VoiceprintGallery":
+        return VoiceprintGallery({band: {**self._voiceprints[band], name: voiceprints[band]} for band in Band})
+
+    def scores(self, analysis: Analysis) -> dict[str, float]:
+        """For all the speech in a recording, which must have some."""
+        (ratios,) = self.score_parts(analysis, [slice(None)])
+        return dict(zip(self.names, ratios.tolist(), strict=True))
+
+    def score_parts(self, analysis: Analysis, parts: Sequence[slice | np.ndarray]) -> np.ndarray:
+        """(parts, speakers), where each part picks some rows of the recording's speech."""
+        ratios = np.full((len(parts), len(self.names)), NO_VOICEPRINT_SCORE)
+        for band, columns, enrolled in self.panels(analysis.band):
+            model, speech = background(band), speech_in(analysis, band)
+            voices = heard_voices(model.encoder, [speech[rows] for rows in parts])
+            snr_db = np.full(len(parts), analysis.snr_db, np.float32)
+            trials = Trials(voices.against(enrolled), voices.seconds, snr_db, enrolled.seconds)
+            ratios[:, columns] = model.calibration.log_likelihood_ratios(trials)
+        return ratios
+
+    def panels(self, heard_band: Band) -> list[Panel]:
+        """The speakers, grouped by the band in which they are compared with a recording of `heard_band`."""
+        if heard_band not in self._panels:
+            columns: dict[Band, list[int]] = {}
+            for column, name in enumerate(self.names):
+                band = heard_band if self._voiceprints[heard_band][name] else Band.NARROW
+                if self._voiceprints[band][name]:
+                    columns.setdefault(band, []).append(column)
+            self._panels[heard_band] = [
+                Panel(band, among, voices_of([self._voiceprints[band][self.names[column]] for column in among]))
+                for band, among in columns.items()
+            ]
+        return self._panels[heard_band]
+
+
+def heard_voices(encoder: Encoder, groups: Sequence[Observations]) -> Voices:
+    """One voice for each group of frames."""
+    owners, pieces = zip(
+        *((owner, piece) for owner, group in enumerate(groups) for piece in spread_out(pieces_of(group), MOST_PIECES)),
+        strict=True,
+    )
+    weights = np.arange(len(groups))[:, None] == np.array(owners)
+    return encoder.voices(encoder.encode(pieces), weights, [HOP_SECONDS * len(group) for group in groups])

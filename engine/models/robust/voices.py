@@ -1,0 +1,75 @@
+"""From speech to the vectors that stand for a voice, and how alike two voices are."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from engine.models.robust.compensation import Compensation, unit
+from engine.models.robust.observations import Observations
+from engine.models.robust.streams import CorrelationStream, ShapeStream
+
+Item = TypeVar("Item")
+PIECE_FRAMES = 270
+"""Compensation is learnt on pieces of about this much speech. More is best heard as the mean of such pieces."""
+
+
+@dataclass(frozen=True, eq=False)
+class Voices:
+    """n voices, each as one unit vector for each stream."""
+
+    vectors: tuple[np.ndarray, ...]
+    """(n, D) for each stream."""
+    cohort: np.ndarray
+    """(streams, n, 2): the mean and spread of each vector's cosines with the background speakers."""
+    seconds: np.ndarray
+    """(n,) of speech behind each."""
+
+    @classmethod
+    def joined(cls, several: Sequence["Voices"]) -> "Voices":
+        streams = zip(*(each.vectors for each in several), strict=True)
+        return cls(
+            tuple(np.concatenate(stream, dtype=np.float32) for stream in streams),
+            np.concatenate([each.cohort for each in several], axis=1),
+            np.concatenate([each.seconds for each in several]),
+        )
+
+    def against(self, others: "Voices") -> np.ndarray:
+        """(streams, n, m) cosines, in spreads above what each side scores with strangers (adaptive s-norm)."""
+        cosines = np.array([ours @ theirs.T for ours, theirs in zip(self.vectors, others.vectors, strict=True)])
+        ours, theirs = self.cohort[:, :, None], others.cohort[:, None, :]
+        return ((cosines - ours[..., 0]) / ours[..., 1] + (cosines - theirs[..., 0]) / theirs[..., 1]) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    shape: ShapeStream
+    correlation: CorrelationStream
+    shape_compensation: Compensation
+    correlation_compensation: Compensation
+
+    def encode(self, pieces: Sequence[Observations]) -> tuple[np.ndarray, ...]:
+        """For each stream, one compensated unit vector for each piece."""
+        return (
+            self.shape_compensation.apply(np.array([self.shape.supervector(piece) for piece in pieces])),
+            self.correlation_compensation.apply(np.array([self.correlation.supervector(piece) for piece in pieces])),
+        )
+
+    def voices(self, encoded: Sequence[np.ndarray], weights: np.ndarray, seconds: Sequence[float]) -> Voices:
+        """n voices, each a mean of the encoded pieces by one row of (n, pieces) `weights`."""
+        vectors = tuple(unit(weights.astype(np.float32) @ stream) for stream in encoded)
+        compensations = (self.shape_compensation, self.correlation_compensation)
+        cohort = [each.cohort_statistics(stream) for each, stream in zip(compensations, vectors, strict=True)]
+        return Voices(vectors, np.array(cohort), np.array(seconds, np.float32))
+
+
+def pieces_of(speech: Observations) -> list[Observations]:
+    count = max(round(len(speech) / PIECE_FRAMES), 1) if len(speech) else 0
+    return [speech[start:stop] for start, stop in pairwise(np.linspace(0, len(speech), count + 1).astype(int))]
+
+
+def spread_out(items: Sequence[Item], most: int) -> list[Item]:
+    """At most that many, taken evenly from first to last."""
+    return [items[index] for index in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
