@@ -76,8 +76,8 @@ def verify(name: str, paths: tuple[str, ...], as_json: bool, channel: int | None
                 enrolled_as=check.enrolled_as,
             )
         else:
-            rows.append((file, check.claim, check.decision, check.detail, figure(check.score), figure(check.threshold)))
-    print_table(("File", "Claim", "Decision", "", "Score", "Threshold"), rows)
+            rows.append((file, check.claim, check.detail, figure(check.score), figure(check.threshold)))
+    print_table(("File", "Claim", "Decision", "Score", "Threshold"), rows)
     batch.finish()
 
 

@@ -6,11 +6,13 @@ from typing import Any
 
 import click
 
+from engine.audio.folders import audio_files
 from engine.cli.batch import Batch
 from engine.cli.options import as_usage_error, channel_option, open_library, paths_argument
-from engine.cli.output import exit_with_failures, figure, notice, print_table, progress_bar
+from engine.cli.output import counted, exit_with_failures, figure, notice, print_table, progress_bar
 from engine.cli.settings import chosen_method, method_options
 from engine.library.names import clean_name
+from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from engine.tasks.enrol import apply_settings, enrol, enrol_folder
 
 
@@ -47,4 +49,8 @@ def train(paths: tuple[str, ...], name: str | None, channel: int | None, **metho
         for advice in enrolment.advice:
             subject = ", ".join(dict.fromkeys(filter(None, (enrolment.speaker, advice.source))))
             notice(f"{subject}: {advice.problem} {advice.remedy}")
+        if enrolment.added and enrolment.speech_seconds < ENOUGH_SPEECH_SECONDS:
+            notice(f"{enrolment.speaker}: Add more speech; aim for {ENOUGH_SPEECH_SECONDS} s in all.")
+    if name is None and (loose := [file for file in audio_files(paths) if file.parent == Path(paths[0])]):
+        notice(f"Left out {counted(len(loose), 'file')} in no speaker's sub-folder, such as {loose[0].name}.")
     exit_with_failures([failure.message for failure in failures])
