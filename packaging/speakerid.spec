@@ -37,12 +37,11 @@ HOST_LIBRARIES = re.compile(
 
 def without_orphans(binaries):
     """Drop the shared libraries that only the trimmed plugins needed."""
-    by_name = {Path(entry[0]).name: entry for entry in binaries}
     is_loaded_directly = re.compile(r"/plugins/|lib(python|portaudio|sndfile_)").search
     wanted = [entry for entry in binaries if entry[2] == "EXTENSION" or is_loaded_directly(entry[0])]
-    for entry in wanted:
-        needed = (by_name.get(Path(name).name) for name, _ in get_imports(entry[1]))
-        wanted += [library for library in needed if library and library not in wanted]
+    for _, source, _ in wanted:  # The list grows as it is read.
+        needed = {Path(name).name for name, _ in get_imports(source)}
+        wanted += [entry for entry in binaries if Path(entry[0]).name in needed and entry not in wanted]
     return wanted
 
 
