@@ -19,6 +19,8 @@ COMMANDS = {
     "timeline": ("timeline", "Tell who spoke when in a long recording."),
     "analyze": ("analyze", "Find the endpoints, voiced segments and pitch."),
     "evaluate": ("evaluate", "Measure how well the methods tell voices apart."),
+    "verifiers": ("verifiers", "Show or reset the method that verifies each speaker."),
+    "mixtures": ("mixtures", "Save the speakers' trained mixtures as a workbook."),
     "settings": ("settings", "Show or change how the library recognises."),
     "speakers": ("speakers", "List the enrolled speakers."),
     "rename": ("speakers", "Give a speaker another name."),

@@ -8,7 +8,6 @@ import numpy as np
 import openpyxl
 import parselmouth
 import pytest
-from engine.tasks.sources import Failure
 from parselmouth.praat import call
 from pyannote.database.util import load_rttm
 
@@ -19,6 +18,7 @@ from engine.errors import SpeakerIdError
 from engine.models.decision import decide
 from engine.models.turns import Timeline, Turn
 from engine.tasks.export import export_analysis
+from engine.tasks.sources import Failure
 from engine.tasks.tables import Table, results_table, write_tables
 
 TIMELINE = Timeline(

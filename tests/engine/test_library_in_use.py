@@ -9,13 +9,13 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from engine.tasks.enrol import enrol_folder
-from engine.tasks.recogniser import Recogniser
 
 from engine.errors import Cancelled
 from engine.library.entries import Verifier
 from engine.library.library import Library
 from engine.models.decision import Strictness
+from engine.tasks.enrol import enrol_folder
+from engine.tasks.recogniser import Recogniser
 from tests.engine.libraries import names
 
 FORMAT_1 = Path(__file__).parent / "fixtures/format-1.speakerid"
