@@ -3,7 +3,9 @@ from pathlib import Path
 import platformdirs
 import pytest
 
+from engine.library.library import Library
 from engine.paths import RESOURCES
+from engine.tasks.enrol import enrol_folder
 
 
 @pytest.fixture(scope="session")
@@ -19,6 +21,14 @@ def shared():
 def demo():
     """Real speech that ships with the program: `enrol/NAME/` and `identify/`."""
     return RESOURCES / "demo"
+
+
+@pytest.fixture(scope="session")
+def trained_demo_library(tmp_path_factory, demo):
+    """The path of a library with the three demo voices. Copy it before changing it."""
+    with Library(tmp_path_factory.mktemp("trained") / "library") as library:
+        enrol_folder(library, demo / "enrol")
+    return library.path
 
 
 @pytest.fixture(autouse=True)

@@ -7,10 +7,8 @@ from typing import TypeVar
 
 from engine.audio.folders import audio_files
 from engine.cli.output import exit_with_failures, print_json, progress_bar
-from engine.errors import SpeakerIdError
-from engine.parallel import parallel_map
-from engine.progress import Progress, silent
-from engine.tasks.sources import Failure
+from engine.progress import Progress
+from engine.tasks.sources import Failure, each_source
 
 Result = TypeVar("Result")
 
@@ -31,15 +29,7 @@ class Batch:
     def results(self, job: Callable[[str, Progress], Result]) -> Iterator[tuple[str, Result]]:
         """Each file that succeeds with its result, in order."""
         with progress_bar() as progress:
-
-            def attempt(file: str) -> Result | Failure:
-                try:
-                    return job(file, progress if len(self.files) == 1 else silent)
-                except SpeakerIdError as error:
-                    return Failure(file, str(error))
-
-            for done, (file, result) in enumerate(zip(self.files, parallel_map(attempt, self.files), strict=True), 1):
-                progress(done / len(self.files), file)
+            for file, result in each_source(job, self.files, progress):
                 if isinstance(result, Failure):
                     self._fail(result)
                 else:

@@ -20,11 +20,13 @@ def progress_bar() -> Iterator[Progress]:
         return
     from tqdm import tqdm
 
-    with tqdm(total=1, leave=False, bar_format="{percentage:3.0f}% |{bar:24}| {remaining} {desc}", miniters=0) as bar:
+    layout = "{percentage:3.0f}% |{bar:24}| {remaining} {desc}"
+    with tqdm(total=1, leave=False, bar_format=layout, miniters=0, smoothing=0) as bar:
 
         def show(fraction: float, activity: str) -> None:
             bar.set_description_str(printable(activity), refresh=False)
-            bar.update(min(max(fraction, 0), 1) - bar.n)
+            bar.n = min(max(fraction, 0), 1)  # Set, not added to: several threads report.
+            bar.update(0)
 
         yield show
 

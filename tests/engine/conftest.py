@@ -5,7 +5,6 @@ import pytest
 from click.testing import CliRunner
 
 from engine.cli import main
-from engine.library.library import Library
 from engine.paths import default_library_path
 
 
@@ -20,15 +19,6 @@ def speakerid():
         return result
 
     return run
-
-
-@pytest.fixture(scope="session")
-def trained_demo_library(tmp_path_factory, demo):
-    from engine.tasks.enrol import enrol_folder
-
-    with Library(tmp_path_factory.mktemp("trained") / "library") as library:
-        enrol_folder(library, demo / "enrol")
-    return library.path
 
 
 @pytest.fixture
