@@ -1,9 +1,9 @@
 """The table of results for many files."""
 
-from engine.tasks.sources import Failure
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from engine.tasks.sources import Failure
 from engine.tasks.tables import results_table, write_tables
 from speakerid_gui.dialogs.files import TABLE_FORMATS, choose_destination
 from speakerid_gui.state.session import Session

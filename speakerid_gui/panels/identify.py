@@ -107,8 +107,11 @@ class IdentifyPanel(Card):
 
     def _show_heard(self) -> None:
         heard = self._session.listening.latest
-        if heard is None or not heard.speaking:
-            self._show("Listening…", "Nobody is speaking.")
+        if heard is None:
+            self._show("Listening…", "")
+        elif not heard.speaking:
+            detail = "a little more speech is needed" if heard.scores else "nobody is speaking"
+            self._show("Listening…", detail, heard.scores, heard.threshold)
         else:
             headline = heard.speaker or "Nobody I know"
             self._show(headline, "is speaking now", heard.scores, heard.threshold, heard.speaker)

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPainter
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from engine.library.entries import Speaker
 from engine.library.names import name_key
+from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from speakerid_gui.dialogs.speaker_page import SpeakerPage
 from speakerid_gui.rows import Row, RowList
 from speakerid_gui.speaker_actions import SpeakerActions

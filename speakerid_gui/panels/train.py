@@ -1,13 +1,13 @@
 """Guided enrolment: whose voice, how much speech there is, and what is wrong with it."""
 
 import numpy as np
-from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from PySide6.QtCore import QStringListModel, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.errors import SpeakerIdError
 from engine.library.names import clean_name
+from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from speakerid_gui.dialogs.questions import confirm, name_completer
 from speakerid_gui.plots.chart import Chart
 from speakerid_gui.rows import Row, RowList

@@ -1,11 +1,11 @@
 """What fills the place of the plots until there is something to show."""
 
-from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
 from engine.paths import RESOURCES
+from engine.tasks.advice import ENOUGH_SPEECH_SECONDS
 from speakerid_gui.state.session import Mode, Session
 from speakerid_gui.widgets import STRETCH, button, column, holder, label, row, show_text
 

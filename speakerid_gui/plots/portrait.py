@@ -2,9 +2,9 @@
 
 import numpy as np
 import pyqtgraph as pg
-from engine.tasks.portrait import Portrait
 from PySide6.QtWidgets import QWidget
 
+from engine.tasks.portrait import Portrait
 from speakerid_gui.plots.chart import Chart
 from speakerid_gui.theme import Theme, colours, pen, translucent
 from speakerid_gui.widgets import STRETCH, column, combo_box, label, row

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from engine.tasks.sources import Failure
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
 from engine.models.decision import Verdict
 from engine.progress import Progress
+from engine.tasks.sources import Failure
 from engine.text import printable
 from speakerid_gui.jobs import JobRunner
 from speakerid_gui.state.notices import Notices

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from engine.tasks.portrait import usual_pitch_hz
 from PySide6.QtCore import QObject, Signal
 
 from engine.analysis.analysis import Analysis
@@ -10,6 +9,7 @@ from engine.audio.recording import Recording, Segment
 from engine.models.decision import Decision, Verdict, Verification
 from engine.models.turns import Timeline
 from engine.progress import Progress, portion
+from engine.tasks.portrait import usual_pitch_hz
 from speakerid_gui.jobs import JobRunner
 from speakerid_gui.state.open_library import OpenLibrary
 from speakerid_gui.state.viewer import UsualPitch, Viewer

@@ -2,11 +2,11 @@
 
 from collections import deque
 
-from engine.tasks.listen import Heard, Listener
 from PySide6.QtCore import QObject, Signal
 
 from engine.audio.recording import Recording, Segment
 from engine.models.turns import Turn
+from engine.tasks.listen import Heard, Listener
 from speakerid_gui.jobs import JobRunner
 from speakerid_gui.state.live_feed import LiveFeed
 from speakerid_gui.state.notices import Notices

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from engine.tasks.recogniser import Recogniser
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.library.entries import Speaker
@@ -13,6 +12,7 @@ from engine.library.library import Library
 from engine.library.names import name_key
 from engine.library.settings import Settings
 from engine.progress import Progress
+from engine.tasks.recogniser import Recogniser
 from speakerid_gui.jobs import JobRunner
 from speakerid_gui.preferences import remember_library
 from speakerid_gui.state.notices import Notices

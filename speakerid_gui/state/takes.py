@@ -1,18 +1,17 @@
 """The recordings that are waiting in Train, and the advice on each."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.analysis.analysis import analyse
-from engine.audio.files import AudioFileError, read_recording
+from engine.audio.files import read_recording
 from engine.audio.recording import Recording
 from engine.models.robust.speech import speech_seconds
-from engine.progress import Progress, portion, silent
+from engine.progress import Progress, portion
 from engine.tasks.advice import Advice, review
-from engine.tasks.sources import Source
+from engine.tasks.sources import Failure, Source, analysis_of, each_source
 from engine.text import printable
 from speakerid_gui.jobs import JobRunner
 from speakerid_gui.state.open_library import OpenLibrary
@@ -43,10 +42,10 @@ class Take:
     def name(self) -> str:
         return self.source.name if isinstance(self.source, Recording) else printable(Path(self.source).name)
 
-    def read(self, progress: Progress = silent) -> Recording:
+    def read(self) -> Recording:
         if isinstance(self.source, Recording):
             return self.source
-        return read_recording(self.source, channel=self.channel, progress=progress)
+        return read_recording(self.source, channel=self.channel)
 
 
 class Takes(QObject):
@@ -109,24 +108,21 @@ class Takes(QObject):
     def _review(self) -> None:
         self._jobs.drop(self)
         library, settings = self._library.library, self._library.settings.analysis
-        speaker, due = self._library.find(self.name), [take for take in self.all if not take.up_to_date]
+        speaker, due = self._library.find(self.name), {take.source: take for take in self.all if not take.up_to_date}
         if library is None or not due:
             return
 
-        def work(progress: Progress) -> Iterator[tuple[Take, Review]]:
-            for done, take in enumerate(due):
-                part = portion(progress, done / len(due), (done + 1) / len(due))
-                try:
-                    analysis = analyse(take.read(portion(part, 0, 0.5)), settings, progress=portion(part, 0.5, 1))
-                except AudioFileError as error:
-                    yield take, Review(failure=str(error))
-                else:
-                    advice = review(library, speaker.name if speaker else None, analysis, progress=portion(part, 1, 1))
-                    yield take, Review(speech_seconds(analysis), advice)
+        def check(source: Source, progress: Progress) -> Review:
+            analysis = analysis_of(source, settings, due[source].channel, progress)
+            advice = review(library, speaker.name if speaker else None, analysis, progress=portion(progress, 1, 1))
+            return Review(speech_seconds(analysis), advice)
 
-        self._jobs.stream(work, self._take_review, title="Checking the recordings", key=self)
+        def checked(outcome: tuple[Source, Review | Failure]) -> None:
+            source, result = outcome
+            due[source].review = Review(failure=result.message) if isinstance(result, Failure) else result
+            due[source].up_to_date = True
+            self.changed.emit()
 
-    def _take_review(self, reviewed: tuple[Take, Review]) -> None:
-        take, outcome = reviewed
-        take.review, take.up_to_date = outcome, True
-        self.changed.emit()
+        self._jobs.stream(
+            lambda progress: each_source(check, list(due), progress), checked, title="Checking the recordings", key=self
+        )
