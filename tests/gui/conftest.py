@@ -9,8 +9,6 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
-from engine.library.library import Library
-from engine.tasks.enrol import enrol_folder
 from speakerid_gui.window import MainWindow
 from tests.gui.user import User
 from tests.virtual_microphone import AVAILABLE, VirtualMicrophone
@@ -38,13 +36,6 @@ def without_portaudio(tmp_path, monkeypatch):
     """sounddevice as it is on a machine that lacks the library."""
     (tmp_path / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
     monkeypatch.syspath_prepend(tmp_path)
-
-
-@pytest.fixture(scope="session")
-def trained_demo_library(tmp_path_factory, demo):
-    with Library(tmp_path_factory.mktemp("demo") / "demo.speakerid") as library:
-        enrol_folder(library, demo / "enrol")
-    return library.path
 
 
 @pytest.fixture
