@@ -107,6 +107,8 @@ class Verification:
     """What kept the score from deciding: too little speech, or several voices."""
     enrolled_as: tuple[str, ...] = ()
     """The speakers who have this very recording enrolled."""
+    by_own_verifier: bool = False
+    """Whether the method and threshold are the speaker's own, and not the default."""
 
     @property
     def headline(self) -> str:
@@ -117,7 +119,8 @@ class Verification:
     def detail(self) -> str:
         if self.obstacle:
             return f"undecided: {_NO_NAME[self.obstacle].lower()}"
-        return {Decision.ACCEPT: "accepted", Decision.REJECT: "rejected"}.get(self.decision, "undecided: say more")
+        detail = {Decision.ACCEPT: "accepted", Decision.REJECT: "rejected"}.get(self.decision, "undecided: say more")
+        return f"{detail} (own verifier: {self.method})" if self.by_own_verifier else detail
 
 
 def decide(
@@ -157,6 +160,6 @@ def decide_claim(
         obstacle = Outcome.SEVERAL_VOICES
     elif score >= threshold:
         decision = Decision.ACCEPT
-    elif score < 0 or not method.calibrated:
+    elif score < 0:
         decision = Decision.REJECT
     return Verification(claim, decision, score, threshold, speech_seconds, method.name, obstacle, enrolled_as)

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -21,6 +21,7 @@ from engine.models.turns import Timeline
 from engine.progress import Progress, portion, silent
 from engine.tasks.cache import gallery_of
 from engine.tasks.sources import Failure, Source, analysis_of, each_source
+from engine.tasks.verifiers import default_verifier, least_default_score, verifiers_in_force
 
 PathName = TypeVar("PathName", bound=str | Path)
 ANALYSIS_SHARE = 0.6  # of a task's time, roughly
@@ -73,21 +74,24 @@ class Recogniser:
     def verify(
         self, name: str, source: Source | Analysis, *, channel: int | None = None, progress: Progress = silent
     ) -> Verification:
-        """Check whether `name` is speaking, by the robust method unless that speaker has been given another."""
+        """Check whether `name` is speaking. Their own verifier is asked only if the default finds that plausible."""
         name, strictness = self.library.speaker(name).name, self._current()[0].strictness
-        verifier = self.library.verifiers().get(name, Verifier(ROBUST.name, strictness.threshold()))
-        method, rest = METHODS[verifier.method], portion(progress, ANALYSIS_SHARE, 1)
-
         analysis = self.analyse(source, channel=channel, progress=portion(progress, 0, ANALYSIS_SHARE))
-        return decide_claim(
-            name,
-            self.gallery(method).scores(analysis, progress=rest).get(name),
-            heard_seconds(method, analysis),
-            verifier.threshold,
-            method,
-            several_voices=has_several_voices(analysis, progress=rest),
-            enrolled_as=self._holders(analysis),
-        )
+        rest = portion(progress, ANALYSIS_SHARE, 1)
+        several_voices, holders = has_several_voices(analysis, progress=rest), self._holders(analysis)
+
+        def check(verifier: Verifier) -> Verification:
+            method = METHODS[verifier.method]
+            score = self.gallery(method).scores(analysis, progress=rest).get(name)
+            seconds = heard_seconds(method, analysis)
+            return decide_claim(
+                name, score, seconds, verifier.threshold, method, several_voices=several_voices, enrolled_as=holders
+            )
+
+        default, own = check(default_verifier(strictness)), verifiers_in_force(self.library).get(name)
+        if own is None or default.obstacle or default.score is None or default.score < least_default_score(strictness):
+            return default
+        return replace(check(own), by_own_verifier=True)
 
     def timeline(
         self, source: Source | Analysis, *, channel: int | None = None, progress: Progress = silent
