@@ -89,7 +89,7 @@ def _view(menu: QMenu, window: "MainWindow") -> None:
         window.theme.choose(appearance)
 
     plots = window.workbench.signal_view
-    for mode in map(Mode, range(window.tabs.count())):
+    for mode in Mode:
         _add(menu, f"&{mode.name.title()}", partial(window.session.set_mode, mode), f"Ctrl+{mode + 1}")
     menu.addSeparator()
     _add(menu, "&Zoom In", plots.zoom_in, Key.ZoomIn, "Ctrl+=")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QTabBar, QWidget
 
 from engine.paths import RESOURCES
 from speakerid_gui.dialogs.questions import confirm
@@ -33,10 +33,11 @@ class MainWindow(QMainWindow):
         self.session = session = Session(self)
         self.speakers = SpeakersPanel(session, self.theme, self.new_speaker)
         self.tabs = describe(QTabBar(drawBase=False, expanding=False), "Task")
-        self.tabs.addTab("Train")
-        self.tabs.addTab("Identify")
+        for mode in Mode:
+            self.tabs.addTab(mode.name.title())
         self.notice_bar, self.status_bar = NoticeBar(session.notices), StatusBar(session)
         self.workbench = Workbench(session, self.theme)
+        self.evaluate: QWidget | None = None
         self._pages = QStackedWidget()
         self._pages.addWidget(self.workbench)
         layout = row(self.speakers, column(self.tabs, self._pages, self.notice_bar, grow=self._pages), spacing=12)
@@ -96,6 +97,16 @@ class MainWindow(QMainWindow):
 
     def _show_mode(self) -> None:
         self.tabs.setCurrentIndex(self.session.mode)
+        self._pages.setCurrentWidget(self._evaluate_page() if self.session.mode is Mode.EVALUATE else self.workbench)
+
+    def _evaluate_page(self) -> QWidget:
+        """Imported and built on the first visit, to keep the start quick."""
+        if self.evaluate is None:
+            from speakerid_gui.evaluate.panel import EvaluatePanel
+
+            self.evaluate = EvaluatePanel(self.session, self.theme)
+            self._pages.addWidget(self.evaluate)
+        return self.evaluate
 
     def _show_title(self) -> None:
         answer = self.session.identifying.answer

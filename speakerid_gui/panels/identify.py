@@ -126,6 +126,8 @@ class IdentifyPanel(Card):
             evidence.append(f"in the selection, {clock(answer.about.start)} to {clock(answer.about.end)}")
         detail = f"{judgement.detail}\n{' '.join(evidence)}".strip()
         self._show(judgement.headline, detail, scores, judgement.threshold, answer.speaker)
+        if isinstance(judgement, Verification) and judgement.by_own_verifier:
+            self.threshold.setText(f"Score · own threshold {judgement.threshold:.2f} ({judgement.method})")
 
     def _show(
         self,
