@@ -13,7 +13,7 @@ from engine.models.recognition import speaker_mixture
 from engine.parallel import parallel_map
 from engine.progress import Progress, at, silent
 from engine.tasks.cache import stored_analyses
-from engine.tasks.tables import Table
+from engine.tasks.tables import Cell, Table
 
 
 def mixture_tables(
@@ -44,5 +44,5 @@ def _table(speaker: str, method: str, mixture: Mixture, features: Sequence[str])
     pairs = list(combinations(range(len(features)), 2)) if mixture.covariance is Covariance.FULL else []
     columns += [f"Covariance: {features[row]}, {features[column]}" for row, column in pairs]
     numbers = [mixture.weights, mixture.means, mixture.variances, *(mixture.covariances[:, *pair] for pair in pairs)]
-    rows = [[speaker, method, k, *row] for k, row in enumerate(np.column_stack(numbers).tolist(), 1)]
+    rows: list[list[Cell]] = [[speaker, method, k, *row] for k, row in enumerate(np.column_stack(numbers).tolist(), 1)]
     return Table(speaker, columns, rows)

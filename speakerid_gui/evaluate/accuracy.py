@@ -7,14 +7,14 @@ from PySide6.QtCore import Signal
 from engine.tasks.evaluation.report import Report
 from engine.tasks.evaluation.results import Result
 from engine.tasks.evaluation.summary import WEAK_SPEAKER, percent
-from speakerid_gui.evaluate.charts import NamedChart, SpeakerBars, intervals, key
+from speakerid_gui.evaluate.charts import BLUE, ORANGE, NamedChart, SpeakerBars, intervals, show_key
 from speakerid_gui.evaluate.table_view import TableView
 from speakerid_gui.evaluate.view import View
-from speakerid_gui.theme import SERIES, Theme, colours, pen
+from speakerid_gui.theme import Theme, colours, pen
 from speakerid_gui.widgets import column, combo_box, row
 from speakerid_gui.wording import counted
 
-BLUE, ORANGE = SERIES[:2]
+SCROLL_BAR_PIXELS = 12
 
 
 class MethodsView(View):
@@ -29,17 +29,19 @@ class MethodsView(View):
             "How often the right speaker is the closest, with 95 % intervals. Only new speech tells how well a method "
             "works. For the equal error rate (EER), minDCF and Cllr, lower is better."
         )
+        self.table.horizontalHeader().setStretchLastSection(False)
         both = row(self.table, self.chart)
-        both.setStretch(0, 8)
-        both.setStretch(1, 5)
+        both.setStretch(0, 3)
+        both.setStretch(1, 1)
         self.setLayout(column(self.caption, both, grow=both))
 
     def draw(self, report: Report, result: Result) -> None:
         results = report.study.results
         self.table.show_table(report.overview)
+        self.table.setMaximumWidth(self.table.horizontalHeader().length() + SCROLL_BAR_PIXELS)
         self.chart.clear()
         self.chart.set_names("left", [each.label for each in results], most_pixels=190)
-        self.chart.setTitle(key(("Training data", ORANGE), ("New speech", BLUE)))
+        show_key(self.chart, ("Training", ORANGE), ("New", BLUE))
         for offset, colour, rates in (
             (-0.16, ORANGE, [each.trained_on.accuracy for each in results]),
             (0.16, BLUE, [each.held_out.accuracy for each in results]),

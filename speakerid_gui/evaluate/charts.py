@@ -12,9 +12,10 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.tasks.evaluation.metrics import Rate
 from speakerid_gui.plots.chart import Chart
-from speakerid_gui.theme import Theme, colours, pen
+from speakerid_gui.theme import SERIES, Theme, colours, pen
 from speakerid_gui.wording import tooltip
 
+BLUE, ORANGE = SERIES[:2]
 LONGEST_NAME_PIXELS = 90
 GAP = 6
 FEWEST_SLOTS = 8  # or three speakers would make three huge bars
@@ -39,7 +40,7 @@ class NameAxis(pg.AxisItem):
 
     def drawPicture(self, painter: QPainter, *specifications: Any) -> None:
         super().drawPicture(painter, *specifications)
-        is_left, (low, high), size = self.orientation == "left", self.range, self.size()
+        is_left, (low, high), size = self.orientation == "left", sorted(self.range), self.size()
         step, line = (size.height() if is_left else size.width()) / (high - low), QFontMetrics(painter.font()).height()
         flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.setPen(self.textPen())
@@ -104,9 +105,7 @@ def intervals(rates: Sequence[Rate], places: np.ndarray, *, upright: bool, colou
     return pg.ErrorBarItem(**reach, pen=pen(colour or colours().text, 1 if upright else 2))
 
 
-def key(*entries: tuple[str, str]) -> str:
-    """A chart's title, in markup, that says what each colour stands for. The words must be our own."""
-    text = colours().muted
-    return " &nbsp; ".join(
-        f"<font color='{colour}'>■</font> <font color='{text}'>{words}</font>" for words, colour in entries
-    )
+def show_key(chart: Chart, *entries: tuple[str, str]) -> None:
+    """Say above the chart what each colour stands for. It is markup, so the words must be our own."""
+    key = " &nbsp; ".join(f"<font color='{colour}'>■</font> {words}" for words, colour in entries)
+    chart.setTitle(key, color=colours().muted, size=f"{QApplication.font().pointSize()}pt")

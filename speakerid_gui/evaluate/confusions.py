@@ -11,10 +11,10 @@ from engine.tasks.evaluation.report import NO_ANSWER, Report
 from engine.tasks.evaluation.results import Result
 from engine.tasks.evaluation.splits import Clip
 from engine.tasks.tables import Table
-from speakerid_gui.evaluate.charts import NamedChart
+from speakerid_gui.evaluate.charts import BLUE, ORANGE, NamedChart
 from speakerid_gui.evaluate.table_view import TableView
 from speakerid_gui.evaluate.view import View
-from speakerid_gui.theme import SERIES, Theme, colours
+from speakerid_gui.theme import Theme, colours
 from speakerid_gui.widgets import column, label, row
 from speakerid_gui.wording import clock, counted
 
@@ -64,7 +64,7 @@ class ConfusionsView(View):
         counts = counts if counts[:, -1].any() else counts[:, :-1]
         rows, columns = counts.shape
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        right, wrong = (np.array(QColor(colour).getRgb()) for colour in SERIES[:2])
+        right, wrong = (np.array(QColor(colour).getRgb()) for colour in (BLUE, ORANGE))
         pixels = np.where(np.eye(rows, columns, dtype=bool)[..., None], right, wrong)
         pixels[..., 3] = 255 * (counts > 0) * (FAINTEST + (1 - FAINTEST) * shares)
         self.chart.clear()

@@ -10,13 +10,12 @@ from engine.tasks.evaluation.metrics import Trials
 from engine.tasks.evaluation.report import Report
 from engine.tasks.evaluation.results import Result
 from engine.tasks.evaluation.summary import percent
-from speakerid_gui.evaluate.charts import key
+from speakerid_gui.evaluate.charts import BLUE, ORANGE, show_key
 from speakerid_gui.evaluate.view import View
 from speakerid_gui.plots.chart import Chart
-from speakerid_gui.theme import SERIES, Theme, colours, pen, translucent
+from speakerid_gui.theme import Theme, colours, pen, translucent
 from speakerid_gui.widgets import column, row
 
-BLUE, ORANGE = SERIES[:2]
 BINS = 40
 DET_TICKS = (0.1, 0.5, 2, 5, 10, 20, 40, 60)
 DET_RANGE = (0.0005, 0.7)
@@ -56,7 +55,7 @@ class ScoresView(View):
 
     def _draw_histograms(self, trials: Trials, threshold: float | None) -> None:
         self.histograms.clear()
-        entries = [("Other speakers", ORANGE), ("The right speaker", BLUE)]
+        entries = [("Other speakers", ORANGE), ("Right speaker", BLUE)]
         sides = [side[np.isfinite(side)] for side in (trials.impostors, trials.targets)]
         if all(map(len, sides)):
             low, high = np.percentile(sides[0], 0.5), max(side.max() for side in sides)
@@ -67,15 +66,15 @@ class ScoresView(View):
                 self.histograms.addItem(pg.PlotCurveItem(edges, heights, stepMode="center", fillLevel=0, **style))
         if threshold is not None:
             self.histograms.addItem(pg.InfiniteLine(threshold, pen=pen(colours().text, 1, Qt.PenStyle.DashLine)))
-            entries.append(("Verify's threshold", colours().text))
-        self.histograms.setTitle(key(*entries))
+            entries.append(("Threshold", colours().text))
+        show_key(self.histograms, *entries)
 
     def _draw_det(self, trials: Trials, eer: float) -> None:
         _, misses, false_accepts = trials.det_curve()
         rises = np.diff(misses) > 0
         corners = np.r_[True, rises] | np.r_[rises, True]
         self.det.clear()
-        self.det.setTitle(key(("DET curve", BLUE), ("Equal error rate", ORANGE)))
+        show_key(self.det, ("DET curve", BLUE), ("Equal error rate", ORANGE))
         curve = _deviates(false_accepts[corners]), _deviates(misses[corners])
         self.det.addItem(pg.PlotCurveItem(*curve, pen=pen(BLUE, 2), antialias=True))
         point = _deviates(np.array([eer]))

@@ -37,7 +37,8 @@ class _Model(QAbstractTableModel):
 
 class TableView(QTableView):
     def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
         describe(self, name)
         self._model = _Model(self)
         self.setModel(self._model)

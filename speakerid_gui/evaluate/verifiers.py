@@ -49,11 +49,10 @@ class VerifiersView(View):
             table = choices_table(found)
             clear_first = sorted(table.rows, key=lambda cells: cells[0] not in found.verifiers)
             self.table.show_table(replace(table, columns=SHORT_COLUMNS, rows=clear_first), widest_column=170)
-            count = counted(len(found.verifiers), "speaker") if found.verifiers else "nobody"
-            self.caption.setText(
-                f"Another method or threshold is clearly better than the default for {count}. "
-                "The errors are on held-out speech, with the other speakers as strangers."
-            )
+            finding = "The evidence is not clear enough to replace the default for anybody."
+            if found.verifiers:
+                finding = f"Another verifier is clearly better for {counted(len(found.verifiers), 'speaker')}."
+            self.caption.setText(f"{finding} The errors are on held-out speech, with the other speakers as strangers.")
         else:
             self.table.show_table(strategies_table(found), widest_column=400)
             self.caption.setText(

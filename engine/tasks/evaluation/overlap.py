@@ -7,14 +7,16 @@ import numpy as np
 from engine.analysis.analysis import Analysis
 
 PROBE_FRAMES = 200
-LEAST_PROBE_FRAMES = 100  # one word said twice can look like one recording
+LEAST_PROBE_FRAMES = 150  # in less, different words can look alike
+LAG_FRAMES = 3  # with fewer, a cut between two frames changes the outline too much
 DEPTH_DB = 30  # codecs change what is quieter
 SAME_AUDIO_CORRELATION = 0.85
 
 
 def outline(analysis: Analysis) -> np.ndarray:
-    """How the level changes from frame to frame between the endpoints, which nobody says twice in the same way."""
-    return np.diff(np.maximum(analysis.power_db[analysis.between_endpoints], analysis.levels.peak_db - DEPTH_DB))
+    """How the level rises and falls between the endpoints, which nobody says twice in the same way."""
+    level_db = np.maximum(analysis.power_db[analysis.between_endpoints], analysis.levels.peak_db - DEPTH_DB)
+    return level_db[LAG_FRAMES:] - level_db[:-LAG_FRAMES]
 
 
 def overlapping_pairs(outlines: Sequence[np.ndarray]) -> Iterator[tuple[int, int]]:

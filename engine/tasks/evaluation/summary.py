@@ -41,8 +41,8 @@ def findings(study: Study) -> list[str]:
     if result.method.calibrated:
         right, wrong, strangers = map(percent, study.naming(result))
         sentences.append(
-            f"At its threshold, Identify names {right} rightly and {wrong} wrongly, and would name {strangers} "
-            "if their speaker were a stranger."
+            f"Identify, which answers only when sure, gives the right name for {right} and a wrong one for {wrong}. "
+            f"A stranger would get a name {strangers} of the time."
         )
     else:
         sentences.append("This method cannot tell a stranger.")
