@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QFormLayout, QSpinBox, QWidget
 
 from engine.analysis.analysis import PITCH_LIMITS_HZ, AnalysisSettings
@@ -51,7 +50,6 @@ class SettingsDialog(QDialog):
         describe(self.noise_reduction, "Reduce steady noise", "Subtracts the background's spectrum before the cepstra")
 
         self._form = form = QFormLayout(verticalSpacing=10)
-        form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         form.setContentsMargins(14, 14, 14, 14)
         form.addRow("&Strictness", self.strictness)
         form.addRow("&Method", self.method)
@@ -61,6 +59,9 @@ class SettingsDialog(QDialog):
         form.addRow("&Normalisation", self.normalisation)
         form.addRow("Pitch range", row(self.pitch_floor, label("to"), self.pitch_ceiling, STRETCH))
         form.addRow("", self.noise_reduction)
+        for title in (form.itemAt(n, QFormLayout.ItemRole.LabelRole) for n in range(form.rowCount())):
+            if title and (widget := title.widget()):
+                widget.setContentsMargins(0, 6, 8, 0)  # Level with the text in the padded fields.
         standard = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(standard.Ok | standard.Cancel | standard.RestoreDefaults)
         note = label(

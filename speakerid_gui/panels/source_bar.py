@@ -35,7 +35,7 @@ class SourceBar(QWidget):
         self.takes_button.setMenu(QMenu(self))
         self.path = QLineEdit(placeholderText="or type a file name and press Enter")
         describe(self.path, "File name", "A file or a folder. You can also drop them on the window.")
-        self.devices = combo_box("Microphone", "The microphone to record from", 14)
+        self.devices = combo_box("Microphone", "The microphone to record from", 17)
         self.scan_button = icon_button("rescan", "Scan for microphones again", recorder.scan)
         self.level = meter("Input level", "The input level. It turns red when the sound is too loud.")
         self.level.setFixedWidth(64)

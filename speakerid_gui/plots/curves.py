@@ -17,8 +17,10 @@ from speakerid_gui.plots.stretches import Stretches
 from speakerid_gui.state.envelope import Envelope
 from speakerid_gui.state.viewer import Analysed, UsualPitch
 from speakerid_gui.theme import SpeakerColours, colours, pen, translucent
+from speakerid_gui.wording import shortened
 
 NOTHING = np.empty(0)
+MOST_IN_LEGEND = 5
 PITCH_TICKS_HZ = (50, 100, 200, 400, 800)
 
 
@@ -135,7 +137,7 @@ class PitchPlot(TimePlot):
             low, high = self._usual.range_hz
             self.usual_band.setRegion(np.log2([low, high]))
             self.usual_band.setBrush(translucent(colours().muted, 0.18))
-            name = html.escape(self._usual.speaker[:40])
+            name = html.escape(shortened(self._usual.speaker, 40))
             self.set_caption((colours().muted, f"■ usual for {name}: {low:.0f} to {high:.0f}"))
 
     def draw(self, span: Segment, columns: int) -> None:
@@ -145,7 +147,7 @@ class PitchPlot(TimePlot):
             self.curve.setData(self._times[first:last], np.log2(self._f0_hz[first:last]), connect="finite")
             return
         # From afar, a line would fill the plot. Dots on a fixed grid show where the pitch dwells, and hold still.
-        step = 2 ** int(np.log2((last - first) / columns))
+        step = 2 ** int(np.log2((last - first) / (1.5 * columns)))
         chosen = np.arange(first - first % step, min(last, len(self._times)), step)
         chosen = chosen[~np.isnan(self._f0_hz[chosen])]
         dashes = self._times[chosen, None] + np.array([0, span.seconds / columns])
@@ -156,9 +158,10 @@ class LanePlot(TimePlot):
     title = "Who spoke when"
     fixed_height = 30
 
-    def __init__(self, hint: str) -> None:
+    def __init__(self, hint: str = "") -> None:
         super().__init__()
         self._hint, self._filled = hint, False
+        self._legend: list[tuple[str, str]] = []
         self._stretches = Stretches()
         self.add(self._stretches)
         self.set_scale(0, 1, [])
@@ -175,7 +178,16 @@ class LanePlot(TimePlot):
         self._stretches.set_groups(
             [(np.array(own) - zero_seconds, QColor(palette[name]), name or UNKNOWN) for name, own in segments.items()]
         )
+        # Without a hint, the caption names the colours: a short stretch has no room for a name.
+        legend = [(palette[name], name or UNKNOWN) for name in list(segments)[-MOST_IN_LEGEND:]]
+        if legend != self._legend:
+            self._legend = legend
+            self.restyle()
 
     def restyle(self) -> None:
         super().restyle()
-        self.set_caption((colours().muted, self._hint))
+        keys = (
+            f"<span style='color: {colour}'>■</span> {html.escape(shortened(name, 16))}"
+            for colour, name in self._legend
+        )
+        self.set_caption(*((colours().muted, text) for text in ([self._hint] if self._hint else keys)))

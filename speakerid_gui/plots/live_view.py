@@ -23,7 +23,7 @@ class LiveView(QWidget):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self._session = session
-        self.waveform, self.pitch, self.lane = WaveformPlot(), PitchPlot(), LanePlot("the last two minutes")
+        self.waveform, self.pitch, self.lane = WaveformPlot(), PitchPlot(), LanePlot()
         self._stack = PlotStack([self.waveform, self.pitch], theme, Segment(-SHOWN_SECONDS, 0))
         self._history = PlotStack([self.lane], theme, Segment(-HISTORY_SECONDS, 0))
         self._history.setFixedHeight(CAPTION + self.lane.fixed_height + TIME_AXIS)

@@ -26,7 +26,7 @@ class PortraitView(QWidget):
             label("Mixture", "heading"), STRETCH, self.features[1], label("against", "muted"), self.features[0]
         )
         note = label(
-            "Dots are frames of speech. Each ring is one Gaussian, a standard deviation out.", "muted", wrap=True
+            "Dots are frames of speech. Rings are the main Gaussians, at one standard deviation.", "muted", wrap=True
         )
         pitch_heading = row(label("Pitch", "heading"), self.pitch_note, STRETCH)
         self.pitch_chart.setFixedHeight(140)

@@ -14,7 +14,7 @@ from speakerid_gui.state.open_library import OpenLibrary
 from speakerid_gui.state.recorder import Recorder, take_name
 
 KEPT_SECONDS = 30
-HISTORY_SECONDS = 120
+HISTORY_SECONDS = 60
 
 
 class Listening(QObject):
