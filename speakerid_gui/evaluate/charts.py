@@ -7,22 +7,23 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFontMetrics, QHelpEvent, QPainter
+from PySide6.QtGui import QFontInfo, QFontMetrics, QHelpEvent, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from engine.tasks.evaluation.metrics import Rate
 from speakerid_gui.plots.chart import Chart
-from speakerid_gui.theme import SERIES, Theme, colours, pen
+from speakerid_gui.theme import SERIES, Theme, colours, pen, translucent
 from speakerid_gui.wording import tooltip
 
 BLUE, ORANGE = SERIES[:2]
 LONGEST_NAME_PIXELS = 90
+SMALLEST_FONT_PIXELS = 8
 GAP = 6
 FEWEST_SLOTS = 8  # or three speakers would make three huge bars
 
 
 class NameAxis(pg.AxisItem):
-    """A name at each whole number. Crowded names stand upright, and then only every so many are drawn."""
+    """A name at each whole number. Crowded names stand upright, then shrink, and at last some are left out."""
 
     def __init__(self, side: str) -> None:
         super().__init__(side)
@@ -44,7 +45,11 @@ class NameAxis(pg.AxisItem):
         step, line = (size.height() if is_left else size.width()) / (high - low), QFontMetrics(painter.font()).height()
         flags = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         painter.setPen(self.textPen())
-        for number in range(0, len(self._names), math.ceil(0.8 * line / max(step, 0.01))):
+        if step < line:
+            font = painter.font()
+            font.setPixelSize(max(min(int(step), QFontInfo(font).pixelSize()), SMALLEST_FONT_PIXELS))
+            painter.setFont(font)
+        for number in range(0, len(self._names), math.ceil(SMALLEST_FONT_PIXELS / max(step, 0.01))):
             along, name = step * (number - low), self._names[number]
             painter.save()
             painter.translate(QPointF(size.width(), along) if is_left else QPointF(along, 0))
@@ -91,7 +96,8 @@ class SpeakerBars(NamedChart):
         self.clear()
         self.set_names("bottom", names)
         width = 0.7 * min(len(names) / FEWEST_SLOTS, 1)
-        self.addItem(pg.BarGraphItem(x=range(len(names)), height=heights, width=width, brushes=brushes, pens=brushes))
+        fills = [translucent(colour, 0.7) for colour in brushes]  # so that whiskers show on them in either look
+        self.addItem(pg.BarGraphItem(x=range(len(names)), height=heights, width=width, brushes=fills, pens=brushes))
         self.explain = lambda x, y: tips[x] if 0 <= x < len(tips) else ""
 
 
