@@ -10,7 +10,7 @@ from engine.analysis.frames import quantile
 CLICK_FRAMES = 9  # a median this wide is blind to anything shorter than about 30 ms
 SILENCE_DB = -140.0
 LOWER_BELOW_PEAK_DB, LOWER_ABOVE_NOISE_DB = 36, 3
-UPPER_BELOW_PEAK_DB, UPPER_ABOVE_NOISE_DB = 22, 8
+UPPER_BELOW_PEAK_DB, UPPER_ABOVE_NOISE_DB = 22, 9
 
 
 @dataclass(frozen=True)

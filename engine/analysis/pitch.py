@@ -11,13 +11,13 @@ from engine.progress import Progress, silent
 RATE = 4000  # the harmonics that carry the pitch lie below 2 kHz
 LAGS_PER_SAMPLE = 2
 WINDOW_PERIODS = 2.4  # of the lowest pitch
-CLIPPING_LEVEL = 0.5  # of the frame's RMS
+CLIPPING_LEVEL = 0.6  # of the frame's RMS
 ROLL_OFF_HZ = 1200
 CANDIDATES = 4
 PATH_REACH_FRAMES = 8
 
 VOICING_THRESHOLD = 0.48
-OCTAVE_BONUS = 0.04  # a period's multiples correlate as well as it does, so the shorter lag is favoured
+OCTAVE_BONUS = 0.03  # a period's multiples correlate as well as it does, so the shorter lag is favoured
 OCTAVE_JUMP_COST = 0.6
 VOICING_CHANGE_COST = 0.3
 

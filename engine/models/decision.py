@@ -1,6 +1,7 @@
 """From scores to an answer."""
 
 import math
+import statistics
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +13,8 @@ LEAST_NAMED_SECONDS = 0.8
 TIE_MARGIN = 1.0  # a name must be e times as likely as the next
 EXACT_TIE = 1e-6
 VERY_LIKELY_MARGIN = 3.0
+SMALL_LIBRARY = 30
+UNRELATED_SCORE = -3.0  # the other speakers' median is seldom higher, unless they share the recording's channel
 
 
 class Strictness(StrEnum):
@@ -20,11 +23,14 @@ class Strictness(StrEnum):
     STRICT = "strict"
 
     def threshold(self, speakers: int = 1) -> float:
-        """The log-likelihood ratio that a name needs. Each speaker is one more chance for a stranger to match."""
-        return _LOG_ODDS[self] + math.log(max(speakers, 1))
+        """The log-likelihood ratio that a name needs. Each speaker is one more chance for a stranger to match.
+
+        In a small library the greater risk is a stranger who shares the room, and that does not grow with its size.
+        """
+        return _LOG_ODDS[self] + math.log1p(speakers / SMALL_LIBRARY)
 
 
-_LOG_ODDS = {Strictness.LENIENT: 0.5, Strictness.BALANCED: 2.0, Strictness.STRICT: 4.0}
+_LOG_ODDS = {Strictness.LENIENT: 1.0, Strictness.BALANCED: 2.5, Strictness.STRICT: 4.5}
 
 
 class Outcome(StrEnum):
@@ -129,6 +135,10 @@ def decide(
     """Name the best speaker only if there is enough speech, and they pass the threshold and the runner-up."""
     ranked = dict(sorted(scores.items(), key=lambda item: -item[1]))
     best, second, *_ = *ranked.values(), -math.inf, -math.inf
+    both_pass = threshold is not None and second >= threshold
+    if threshold is not None and len(ranked) > 1:
+        # Where everybody matches a little, it is the room or the line that matches.
+        threshold += max(statistics.median(list(ranked.values())[1:]) - UNRELATED_SCORE, 0)
     if not ranked or speech_seconds < LEAST_NAMED_SECONDS:
         outcome = Outcome.TOO_LITTLE_SPEECH
     elif several_voices:
@@ -136,7 +146,7 @@ def decide(
     elif threshold is None:
         outcome = Outcome.CLOSEST if best - second > EXACT_TIE else Outcome.TIE
     elif best < threshold:
-        outcome = Outcome.STRANGER
+        outcome = Outcome.TIE if both_pass else Outcome.STRANGER
     else:
         outcome = Outcome.NAMED if best - second > TIE_MARGIN else Outcome.TIE
     return Verdict(outcome, ranked, threshold, speech_seconds)

@@ -1,12 +1,10 @@
 """The library's trained models, rebuilt from its recordings wherever they are missing or out of date."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
 from engine.analysis.analysis import Analysis, AnalysisSettings, analyse
 from engine.analysis.band import Band
 from engine.errors import SpeakerIdError
-from engine.library.database import LibraryError
 from engine.library.entries import Speaker
 from engine.library.library import Library
 from engine.models.methods import Method
@@ -57,6 +55,5 @@ def cached_models(
     for speaker, model in zip(missing, parallel_map(rebuild, enumerate(missing)), strict=True):
         if model is not None:
             models[speaker.name] = model
-            with suppress(LibraryError):  # a full disk must not stop recognition
-                library.save_model(speaker, key, model)
+            library.save_model(speaker, key, model)
     return {speaker.name: models[speaker.name] for speaker in speakers if speaker.name in models}

@@ -9,7 +9,7 @@ from engine.analysis.analysis import Analysis, analyse
 from engine.analysis.frames import ANALYSIS_RATE, HOP, HOP_SECONDS
 from engine.audio.recording import Recording
 from engine.models.methods import ROBUST
-from engine.models.robust.speech import speech_in
+from engine.models.robust.speech import speech_of
 from engine.models.robust.tracking import Tracker
 from engine.tasks.recogniser import Recogniser
 
@@ -80,6 +80,6 @@ class SpeechMeter:
     def feed(self, samples: np.ndarray) -> float:
         if (update := self._sound.feed(samples)) is not None:
             analysis, new = update
-            frames = speech_in(analysis, analysis.band).frames
+            frames = speech_of(analysis).frames
             self._seconds += HOP_SECONDS * np.count_nonzero((frames >= new.start) & (frames < new.stop))
         return self._seconds

@@ -57,7 +57,8 @@ class Recogniser:
         method, rest = settings.method, portion(progress, ANALYSIS_SHARE, 1)
 
         analysis = self.analyse(source, channel=channel, progress=portion(progress, 0, ANALYSIS_SHARE))
-        several_voices = has_several_voices(analysis, progress=rest)
+        voiceprints = self.gallery(ROBUST).voiceprints(rest) if method.calibrated else None
+        several_voices = has_several_voices(analysis, voiceprints, progress=rest)
         scores = self.gallery(method).scores(analysis, progress=rest)
         threshold = settings.strictness.threshold(len(scores) or speakers) if method.calibrated else None
         verdict = decide(scores, heard_seconds(method, analysis), threshold, several_voices=several_voices)
@@ -78,7 +79,8 @@ class Recogniser:
         name, strictness = self.library.speaker(name).name, self._current()[0].strictness
         analysis = self.analyse(source, channel=channel, progress=portion(progress, 0, ANALYSIS_SHARE))
         rest = portion(progress, ANALYSIS_SHARE, 1)
-        several_voices, holders = has_several_voices(analysis, progress=rest), self._holders(analysis)
+        several_voices = has_several_voices(analysis, self.gallery(ROBUST).voiceprints(rest), progress=rest)
+        holders = self._holders(analysis)
 
         def check(verifier: Verifier) -> Verification:
             method = METHODS[verifier.method]

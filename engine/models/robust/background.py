@@ -22,7 +22,7 @@ from engine.writing import replacing
 FORMAT = 1
 """Raise it with any change to the features or the streams: it retires old files, and every cached voiceprint."""
 PATH_VARIABLE = "SPEAKERID_BACKGROUND"
-HALF_PRECISION_SIZE = 100_000  # arrays this large are directions, which lose nothing that matters in 16 bits
+EIGHT_BIT_SIZE = 100_000  # arrays this large are rows of directions, which lose nothing that matters in 8 bits
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,11 +75,17 @@ def _flatten(value: Any, name: str) -> Iterator[tuple[str, np.ndarray]]:
     if is_dataclass(value):
         for field in fields(value):
             yield from _flatten(getattr(value, field.name), f"{name}.{field.name}")
+    elif value.size > EIGHT_BIT_SIZE:
+        steps = np.abs(value).max(axis=-1, keepdims=True) / 127
+        yield from ((name, np.rint(value / steps).astype(np.int8)), (f"{name}.steps", steps.astype(np.float32)))
     else:
-        yield name, value.astype(np.float16 if value.size > HALF_PRECISION_SIZE else np.float32)
+        yield name, value.astype(np.float32)
 
 
 def _assemble(kind: Any, name: str, arrays: Mapping[str, np.ndarray]) -> Any:
     if isinstance(kind, type) and is_dataclass(kind):
         return kind(*(_assemble(field.type, f"{name}.{field.name}", arrays) for field in fields(kind)))
-    return arrays[name].tobytes() if kind is bytes else arrays[name].astype(np.float32)
+    array = arrays[name]
+    if kind is bytes:
+        return array.tobytes()
+    return array * arrays[f"{name}.steps"] if array.dtype == np.int8 else array

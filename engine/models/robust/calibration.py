@@ -1,33 +1,41 @@
 """Fusing the streams' scores into a log-likelihood ratio that allows for short and noisy speech."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
-RIDGE = 1e-4
-NEWTON_STEPS = 30
+from engine.models.robust.voices import Voices
+
+PRIOR = 0.1  # of the same speaker, while fitting: it puts the effort where names are decided, among the high scores
+RIDGE = 1e-5
+NEWTON_STEPS = 20
 
 
 class Trials(NamedTuple):
-    """Every one of n voices against every one of S speakers."""
+    """The (n, M) terms of trials with one speaker on both sides and with two, and how much this kind counts."""
 
-    scores: np.ndarray
-    """(streams, n, S)"""
-    seconds: np.ndarray
-    """(n,) of speech in each voice."""
-    snr_db: np.ndarray
-    enrolled_seconds: np.ndarray
-    """(S,)"""
+    same: np.ndarray
+    different: np.ndarray
+    share: float
 
-    def terms(self) -> np.ndarray:
-        """(n, S, M): each score, and 1, times each measure of quality. Past the limits, more adds little."""
-        length = np.log(self.seconds.clip(0.3, 10) / 2.5)[:, None]
-        noise = (self.snr_db.clip(8, 32)[:, None] - 24) / 10
-        enrolled = np.log(self.enrolled_seconds.clip(2, 20) / 10)[None, :]
-        ones = np.ones(self.scores.shape[1:], np.float32)
-        qualities = np.stack([ones, ones * length, ones * noise, ones * enrolled], axis=-1)
-        return np.concatenate([qualities * score[..., None] for score in (ones, *self.scores)], axis=-1)
+
+def terms(heard: Voices, enrolled: Voices) -> np.ndarray:
+    """(n, S, M): what the ratio is linear in, for n voices against S speakers. Past the limits, more adds little."""
+    scores, (seconds, snr_db, _) = heard.against(enrolled), heard.quality.T[:, :, None]
+    enrolled_seconds, enrolled_snr_db, consistency = enrolled.quality.T
+    qualities = (
+        np.log(seconds.clip(0.3, 10) / 2.5),
+        (snr_db.clip(8, 32) - 24) / 10,
+        np.log(enrolled_seconds.clip(2, 20) / 10),
+    )
+    # Noise on both sides makes any two voices alike, and a very consistent voiceprint scores higher with everybody.
+    shared_noise = (36 - np.maximum(snr_db, enrolled_snr_db)).clip(0, 28) / 10
+    distinctness = 10 * np.sqrt(consistency.clip(0.05, 0.5)) - 4.5
+    slopes = (scores.mean(axis=0) * quality for quality in qualities)
+    columns = np.broadcast_arrays(np.float32(1), *scores, *qualities, *slopes, shared_noise, distinctness)
+    return np.stack(columns, axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,16 +43,19 @@ class Calibration:
     weights: np.ndarray
 
     @classmethod
-    def fit(cls, same: np.ndarray, different: np.ndarray) -> Self:
-        """Logistic regression on the (n, M) terms of both kinds of trial, weighted equally: it minimises Cllr."""
-        terms = np.vstack([same, -different]).astype(np.float64)
-        shares = np.repeat([0.5 / len(same), 0.5 / len(different)], [len(same), len(different)])
-        weights = np.zeros(terms.shape[1])
+    def fit(cls, kinds: Sequence[Trials]) -> Self:
+        """Logistic regression, by Newton's method."""
+        sides = [(kind.same, 1, PRIOR * kind.share) for kind in kinds]
+        sides += [(kind.different, -1, (1 - PRIOR) * kind.share) for kind in kinds]
+        rows = np.vstack([side for side, _, _ in sides], dtype=np.float64)
+        signs = np.concatenate([np.full(len(side), sign) for side, sign, _ in sides])
+        shares = np.concatenate([np.full(len(side), share / max(len(side), 1)) for side, _, share in sides])
+        weights = np.zeros(rows.shape[1])
         for _ in range(NEWTON_STEPS):
-            wrong = np.exp(-np.logaddexp(0, terms @ weights))
-            hessian = (terms.T * (shares * wrong * (1 - wrong))) @ terms + RIDGE * np.eye(len(weights))
-            weights += np.linalg.solve(hessian, (shares * wrong) @ terms - RIDGE * weights)
+            wrong = np.exp(-np.logaddexp(0, signs * (rows @ weights + np.log(PRIOR / (1 - PRIOR)))))
+            hessian = (rows.T * (shares * wrong * (1 - wrong))) @ rows + RIDGE * np.eye(len(weights))
+            weights += np.linalg.solve(hessian, (shares * signs * wrong) @ rows - RIDGE * weights)
         return cls(weights.astype(np.float32))
 
-    def log_likelihood_ratios(self, trials: Trials) -> np.ndarray:
-        return trials.terms() @ self.weights
+    def log_likelihood_ratios(self, heard: Voices, enrolled: Voices) -> np.ndarray:
+        return terms(heard, enrolled) @ self.weights

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-EIGENCHANNELS = 250
-COHORT_AXES = 100
+EIGENCHANNELS = 300
+COHORT_AXES = 128
 NEAREST_SHARE = 0.3  # of the cohort
 COHORT_SPREAD_FLOOR = 0.002
 

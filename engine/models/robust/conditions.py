@@ -29,17 +29,16 @@ class Condition:
         size = _fast_size(len(samples) + (RESPONSE_SIZE // 2 if self.room else 512))
         hz = np.fft.rfftfreq(size, 1 / ANALYSIS_RATE).astype(np.float32)
         spectrum = np.fft.rfft(samples, size, norm="ortho")
+        line = _line(hz, rng) if telephone else 1
         if self.room:
             spectrum *= np.fft.rfft(_room_response(rng), size, norm="ortho")
         if self.colour_db:
             spectrum *= _microphone(hz, self.colour_db, rng)
         if self.snr_db:
-            noise = _noise(hz, noises, rng)
+            snr_db, noise = rng.uniform(*self.snr_db), _noise(hz, noises, rng)
             power_ratio = np.vdot(spectrum, spectrum).real / len(samples) / (np.vdot(noise, noise).real / size + 1e-20)
-            spectrum += noise * np.float32(np.sqrt(power_ratio) * 10 ** (-rng.uniform(*self.snr_db) / 20))
-        if telephone:
-            spectrum *= _band_pass(hz, rng.uniform(150, 380), rng.choice([2, 4, 6]), rng.uniform(3200, 3900), 16)
-        return np.fft.irfft(spectrum, size, norm="ortho")[: len(samples)]
+            spectrum += noise * np.float32(np.sqrt(power_ratio) * 10 ** (-snr_db / 20))
+        return np.fft.irfft(spectrum * line, size, norm="ortho")[: len(samples)]
 
 
 AS_RECORDED = Condition()
@@ -67,7 +66,11 @@ def _band_pass(hz: np.ndarray, low_hz: float, low_order: int, high_hz: float, hi
 
 
 def _microphone(hz: np.ndarray, colour_db: float, rng: Random) -> np.ndarray:
-    return _curve(hz, colour_db, rng) * _band_pass(hz, 25 * 10 ** rng.random(), 2, rng.uniform(6000, 12000), 8)
+    return _curve(hz, colour_db, rng) * _band_pass(hz, 25 * 10 ** rng.random(), 2, rng.uniform(5000, 11000), 8)
+
+
+def _line(hz: np.ndarray, rng: Random) -> np.ndarray:
+    return _band_pass(hz, rng.uniform(150, 380), rng.choice([2, 4, 6]), rng.uniform(3200, 3900), 16)
 
 
 def _room_response(rng: Random) -> np.ndarray:
@@ -91,5 +94,5 @@ def _noise(hz: np.ndarray, noises: Sequence[np.ndarray], rng: Random) -> np.ndar
         noise, size = noises[int(rng.integers(len(noises)))], 2 * (len(hz) - 1)
         stretch = noise.take(np.arange(size) + rng.integers(len(noise)), mode="wrap")
         return np.fft.rfft(stretch, norm="ortho") * _curve(hz, 3, rng)
-    white = rng.standard_normal(2 * len(hz), np.float32).view(np.complex64)
-    return white * _curve(hz, 5, rng) * (1 + hz / 150) ** np.float32(-rng.uniform(0, 1.2))
+    colour = _curve(hz, 5, rng) * (1 + hz / 150) ** np.float32(-max(rng.uniform(-0.3, 1.2), 0))
+    return colour * rng.standard_normal(2 * len(hz), np.float32).view(np.complex64)

@@ -9,7 +9,7 @@ import numpy as np
 from engine.analysis.frames import moving_average
 from engine.models.em import fit_mixture
 from engine.models.mixture import Mixture
-from engine.models.robust.observations import MEL_CEPSTRA, Observations
+from engine.models.robust.observations import Observations
 
 COMPONENTS = 32
 TEXTURE_FRAMES = 41
@@ -36,13 +36,14 @@ class Detector:
         ratios = self.speech.log_likelihoods(cues) - self.other.log_likelihoods(cues)
         return moving_average(ratios.clip(-MOST_EVIDENCE, MOST_EVIDENCE), EVIDENCE_FRAMES)
 
-    def is_speech(self, heard: Observations) -> np.ndarray:
-        return self.evidence(heard) > THRESHOLD
+    def select(self, heard: Observations) -> Observations:
+        is_speech = self.evidence(heard) > THRESHOLD
+        return heard if is_speech.all() else heard[is_speech]
 
 
 def _cues(heard: Observations) -> np.ndarray:
     """The frame's sound and pitch, and how much they move: speech changes colour and level with every syllable."""
-    log_f0, periodicity = heard.mel[:, MEL_CEPSTRA], heard.mel[:, MEL_CEPSTRA + 1]
-    tracks = np.column_stack([heard.sounds[:, [0, 1, 2, 3, 12]] / 3, 10 * periodicity, 10 * log_f0])
+    colour, periodicity, level = heard.sounds[:, :4], heard.sounds[:, -2], heard.sounds[:, -1]
+    tracks = np.column_stack([colour / 3, 10 * periodicity, 3 * level, 10 * heard.log_f0])
     spread = moving_average(tracks**2, TEXTURE_FRAMES) - moving_average(tracks, TEXTURE_FRAMES) ** 2
-    return np.column_stack([heard.sounds, log_f0, np.log(np.abs(spread) + 0.05)])
+    return np.column_stack([heard.sounds, heard.log_f0, np.log(np.abs(spread) + 0.05)])

@@ -10,30 +10,49 @@ from engine.analysis.frames import HOP_SECONDS
 from engine.models.robust.background import background
 from engine.models.robust.clustering import Likenesses
 from engine.models.robust.observations import Observations
-from engine.models.robust.speech import speech_in, speech_rows
+from engine.models.robust.scoring import VoiceprintGallery
+from engine.models.robust.speech import speech_of, speech_seconds
 from engine.models.robust.voices import spread_out
 from engine.progress import Progress, silent
 
-PIECE_FRAMES = 110
+PIECE_FRAMES = 120
 PAUSE_FRAMES = 25
 LEAST_PHRASE_FRAMES = 25
 
 SAMPLED_PIECES = 120
 LEAST_VOICE_SECONDS, LEAST_VOICE_SHARE = 2.0, 0.06
-OTHER_VOICE_RATIO, OTHER_VOICE_DOUBT = 0.45, 2.0
+SURE_SCORE, SURE_CONTRAST = 4.0, 0.04
+NOT_THEM_SCORE = -2.0
+
+
+def has_several_voices(
+    analysis: Analysis, gallery: VoiceprintGallery | None = None, *, progress: Progress = silent
+) -> bool:
+    """Whether two people each have a fair share of the speech.
+
+    In one room or on one line, two voices may have much in common. The enrolled speakers can then tell them apart.
+    """
+    if speech_seconds(analysis, progress=progress) < 2 * LEAST_VOICE_SECONDS:
+        return False
+    pieces, likenesses, labels = _sample(analysis)
+    least_seconds = max(LEAST_VOICE_SECONDS, LEAST_VOICE_SHARE * likenesses.seconds.sum())
+    if likenesses.has_two_people(labels, least_seconds):
+        return True
+    voices = np.flatnonzero(np.bincount(labels, likenesses.seconds) >= least_seconds)
+    if gallery is None or not gallery.names or len(voices) < 2:
+        return False
+    parts = [np.r_[*(piece for piece, label in zip(pieces, labels, strict=True) if label == voice)] for voice in voices]
+    ratios = gallery.score_parts(analysis, parts)
+    one_is_and_the_other_is_not = ((ratios > SURE_SCORE)[:, None] & (ratios < NOT_THEM_SCORE)).any(axis=2)
+    differ = likenesses.contrasts(labels)[np.ix_(voices, voices)] > SURE_CONTRAST
+    return bool((one_is_and_the_other_is_not & differ).any())
 
 
 @once_per_analysis
-def has_several_voices(analysis: Analysis, *, progress: Progress = silent) -> bool:
-    """Whether two people each have a fair share of the speech, and surely differ."""
-    if HOP_SECONDS * len(speech_rows(analysis, progress=progress)) < 2 * LEAST_VOICE_SECONDS:
-        return False
-    speech = speech_in(analysis, analysis.band)
-    likenesses, labels = cluster_pieces(analysis, speech, spread_out(cut_into_pieces(speech), SAMPLED_PIECES))
-    seconds = np.bincount(labels, likenesses.seconds)
-    fair = seconds >= max(LEAST_VOICE_SECONDS, LEAST_VOICE_SHARE * seconds.sum())
-    differ = likenesses.ratios(labels, OTHER_VOICE_DOUBT) < OTHER_VOICE_RATIO
-    return bool(np.triu(differ[np.ix_(fair, fair)], 1).any())
+def _sample(analysis: Analysis) -> tuple[list[slice], Likenesses, np.ndarray]:
+    speech = speech_of(analysis)
+    pieces = spread_out(cut_into_pieces(speech), SAMPLED_PIECES)
+    return pieces, *cluster_pieces(analysis, speech, pieces)
 
 
 def cut_into_pieces(speech: Observations) -> list[slice]:

@@ -7,16 +7,12 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.analysis.band import Band
-from engine.analysis.frames import HOP_SECONDS
 from engine.models.robust.background import background
-from engine.models.robust.calibration import Trials
-from engine.models.robust.observations import Observations
 from engine.models.robust.speech import speech_in
 from engine.models.robust.voiceprint import voices_of
-from engine.models.robust.voices import Encoder, Voices, pieces_of, spread_out
+from engine.models.robust.voices import Voices
 from engine.models.trained import Model
 
-MOST_PIECES = 24
 NO_VOICEPRINT_SCORE = -100.0
 
 
@@ -47,10 +43,8 @@ class VoiceprintGallery:
         ratios = np.full((len(parts), len(self.names)), NO_VOICEPRINT_SCORE)
         for band, columns, enrolled in self.panels(analysis.band):
             model, speech = background(band), speech_in(analysis, band)
-            voices = heard_voices(model.encoder, [speech[rows] for rows in parts])
-            snr_db = np.full(len(parts), analysis.snr_db, np.float32)
-            trials = Trials(voices.against(enrolled), voices.seconds, snr_db, enrolled.seconds)
-            ratios[:, columns] = model.calibration.log_likelihood_ratios(trials)
+            heard = model.encoder.hear([speech[rows] for rows in parts], [analysis.snr_db] * len(parts))
+            ratios[:, columns] = model.calibration.log_likelihood_ratios(heard, enrolled)
         return ratios
 
     def panels(self, heard_band: Band) -> list[Panel]:
@@ -66,13 +60,3 @@ class VoiceprintGallery:
                 for band, among in columns.items()
             ]
         return self._panels[heard_band]
-
-
-def heard_voices(encoder: Encoder, groups: Sequence[Observations]) -> Voices:
-    """One voice for each group of frames."""
-    owners, pieces = zip(
-        *((owner, piece) for owner, group in enumerate(groups) for piece in spread_out(pieces_of(group), MOST_PIECES)),
-        strict=True,
-    )
-    weights = np.arange(len(groups))[:, None] == np.array(owners)
-    return encoder.voices(encoder.encode(pieces), weights, [HOP_SECONDS * len(group) for group in groups])

@@ -11,15 +11,17 @@ from engine.progress import Progress, silent
 
 
 @once_per_analysis
-def speech_rows(analysis: Analysis, *, progress: Progress = silent) -> np.ndarray:
-    """Which rows of the recording's observations, in either band, are speech."""
-    return np.flatnonzero(detector(analysis.band).is_speech(observe(analysis, analysis.band, progress=progress)))
+def speech_in(analysis: Analysis, band: Band, *, progress: Progress = silent) -> Observations:
+    """The same frames in either band: the detector listens in the recording's own."""
+    heard = observe(analysis, band, progress=progress)
+    if band is analysis.band:
+        return detector(band).select(heard)
+    return heard[np.isin(heard.frames, speech_of(analysis).frames)]
 
 
-def speech_seconds(analysis: Analysis) -> float:
-    return HOP_SECONDS * len(speech_rows(analysis))
+def speech_of(analysis: Analysis, *, progress: Progress = silent) -> Observations:
+    return speech_in(analysis, analysis.band, progress=progress)
 
 
-def speech_in(analysis: Analysis, band: Band) -> Observations:
-    heard, rows = observe(analysis, band), speech_rows(analysis)
-    return heard if len(rows) == len(heard) else heard[rows]
+def speech_seconds(analysis: Analysis, *, progress: Progress = silent) -> float:
+    return HOP_SECONDS * len(speech_of(analysis, progress=progress))

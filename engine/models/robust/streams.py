@@ -13,9 +13,7 @@ import numpy as np
 
 from engine.models.em import fit_mixture
 from engine.models.mixture import Covariance, Mixture
-from engine.models.robust.observations import DELTAS, Observations
-
-NOT_CEPSTRA = 2 + DELTAS  # the last columns of each stream
+from engine.models.robust.observations import NOT_CEPSTRA, Observations
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from engine.models.robust.background import background
 from engine.models.robust.diarisation import cluster_pieces, cut_into_pieces
 from engine.models.robust.observations import Observations
 from engine.models.robust.scoring import VoiceprintGallery
-from engine.models.robust.speech import speech_in, speech_rows
+from engine.models.robust.speech import speech_of
 from engine.models.robust.streams import ShapeStream
 from engine.models.turns import Timeline, Turn
 from engine.parallel import parallel_map
@@ -30,9 +30,8 @@ GAP_BONUS_PER_FRAME = 1.0
 def name_turns(
     analysis: Analysis, gallery: VoiceprintGallery, threshold: float, *, progress: Progress = silent
 ) -> Timeline:
-    if len(speech_rows(analysis, progress=portion(progress, 0, 0.4))) == 0:
+    if not (speech := speech_of(analysis, progress=portion(progress, 0, 0.4))):
         return Timeline(())
-    speech = speech_in(analysis, analysis.band)
     pieces = cut_into_pieces(speech)
     ends = np.linspace(0, len(pieces), -(-len(pieces) // SECTION_PIECES) + 1).astype(int)
 

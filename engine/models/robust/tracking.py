@@ -6,7 +6,7 @@ from engine.analysis.analysis import Analysis
 from engine.analysis.frames import HOP_SECONDS
 from engine.models.decision import LEAST_SCORED_SECONDS, decide
 from engine.models.robust.scoring import VoiceprintGallery
-from engine.models.robust.speech import speech_in
+from engine.models.robust.speech import speech_of
 
 SILENCE_SECONDS = 1.2
 LATEST_SECONDS = 1.4
@@ -26,7 +26,7 @@ class Tracker:
 
     def update(self, analysis: Analysis, gallery: VoiceprintGallery, threshold: float) -> None:
         """`analysis` is of the last few seconds, up to now."""
-        now, times = analysis.recording.span.end, analysis.times[speech_in(analysis, analysis.band).frames]
+        now, times = analysis.recording.span.end, analysis.times[speech_of(analysis).frames]
         if len(times) == 0 or now - times[-1] > SILENCE_SECONDS:
             self.speaking, self.scores = False, {}
             self._begin_turn(None, now - SILENCE_SECONDS)

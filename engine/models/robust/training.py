@@ -14,7 +14,7 @@ from engine.models.robust.corpus import CONDITIONS, Corpus, clips_of, hold_out, 
 from engine.models.robust.detector import Detector
 from engine.models.robust.observations import Observations, observe
 from engine.models.robust.streams import CorrelationStream, ShapeStream
-from engine.models.robust.trials import calibration_terms
+from engine.models.robust.trials import Examiner
 from engine.models.robust.voices import Encoder, spread_out
 from engine.parallel import parallel_map
 from engine.progress import Progress, portion, silent
@@ -54,8 +54,8 @@ def train_background(
     )
     encoder = Encoder(shape, correlation, *compensations)
 
-    terms = calibration_terms(held_out, band, detector, encoder, masking, seed, portion(progress, 0.8, 1))
-    return Background(detector, encoder, Calibration.fit(*terms))
+    trials = Examiner(band, detector, encoder, masking, seed).trials(held_out, portion(progress, 0.75, 1))
+    return Background(detector, encoder, Calibration.fit(trials))
 
 
 def _hear(

@@ -14,7 +14,7 @@ from engine.models.robust.background import background
 from engine.models.robust.conditions import NOISY, ROOM
 from engine.models.robust.observations import Observations, lpc_feature_names, observe
 from engine.models.robust.speech import speech_in
-from engine.models.robust.voices import Encoder, Voices, pieces_of, spread_out
+from engine.models.robust.voices import PIECE_FRAMES, Encoder, Voices, pieces_of, spread_out
 from engine.models.trained import Model
 from engine.progress import Progress, silent
 
@@ -22,6 +22,7 @@ MOST_PIECES = 100
 IMAGINED = (NOISY, ROOM, NOISY)
 IMAGINED_PIECES = 12
 IMAGINED_SHARE = {Band.WIDE: 0.45, Band.NARROW: 0.25}
+USUAL_CONSISTENCY = 0.2
 MARGIN_FRAMES = 15
 LONGEST_PIECE_FRAMES = 800
 
@@ -34,11 +35,11 @@ def train_voiceprint(analyses: Sequence[Analysis], band: Band, *, progress: Prog
         return {}
     voice = enrolled_voice(background(band).encoder, speech, band, progress=progress)
     shape, correlation = (stream.astype(np.float16) for stream in voice.vectors)
-    return {"shape": shape, "correlation": correlation, "cohort": voice.cohort, "seconds": voice.seconds}
+    return {"shape": shape, "correlation": correlation, "cohort": voice.cohort, "quality": voice.quality}
 
 
 def voices_of(voiceprints: Sequence[Model]) -> Voices:
-    return Voices.joined([Voices((v["shape"], v["correlation"]), v["cohort"], v["seconds"]) for v in voiceprints])
+    return Voices.joined([Voices((v["shape"], v["correlation"]), v["cohort"], v["quality"]) for v in voiceprints])
 
 
 def enrolled_voice(encoder: Encoder, speech: Sequence[Heard], band: Band, *, progress: Progress = silent) -> Voices:
@@ -61,8 +62,18 @@ def enrolled_voice(encoder: Encoder, speech: Sequence[Heard], band: Band, *, pro
         return [total * len(piece) / frames for piece in pieces]
 
     weights = shares(real, 1 - IMAGINED_SHARE[band]) + shares(imagined, IMAGINED_SHARE[band])
-    seconds = HOP_SECONDS * sum(len(piece) for _, piece in found)
-    return encoder.voices(encoder.encode(real + imagined), np.array([weights]), [seconds])
+    encoded, lengths = encoder.encode(real + imagined), [len(heard) for _, heard in speech]
+    snr_db = np.average([analysis.snr_db for analysis, _ in speech], weights=lengths)
+    quality = (HOP_SECONDS * sum(lengths), snr_db, _consistency(encoded, real))
+    return encoder.voices(encoded, np.array([weights]), [quality])
+
+
+def _consistency(encoded: Sequence[np.ndarray], real: Sequence[Observations]) -> float:
+    """The mean cosine between two of the real pieces, as if they had the usual length."""
+    if (count := len(real)) < 2:
+        return USUAL_CONSISTENCY
+    cosine = np.mean([(np.sum(stream[:count].sum(axis=0) ** 2) - count) / count / (count - 1) for stream in encoded])
+    return float(cosine * PIECE_FRAMES * count / sum(map(len, real)))
 
 
 def adapted_mixture(analyses: Sequence[Analysis], band: Band) -> tuple[Mixture, np.ndarray, tuple[str, ...]] | None:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from engine.analysis.frames import HOP_SECONDS
 from engine.models.robust.compensation import Compensation, unit
 from engine.models.robust.observations import Observations
 from engine.models.robust.streams import CorrelationStream, ShapeStream
@@ -14,6 +15,7 @@ from engine.models.robust.streams import CorrelationStream, ShapeStream
 Item = TypeVar("Item")
 PIECE_FRAMES = 270
 """Compensation is learnt on pieces of about this much speech. More is best heard as the mean of such pieces."""
+MOST_HEARD_PIECES = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,8 +26,8 @@ class Voices:
     """(n, D) for each stream."""
     cohort: np.ndarray
     """(streams, n, 2): the mean and spread of each vector's cosines with the background speakers."""
-    seconds: np.ndarray
-    """(n,) of speech behind each."""
+    quality: np.ndarray
+    """(n, 3): the seconds of speech, its signal-to-noise ratio in dB, and for a voiceprint how alike its pieces are."""
 
     @classmethod
     def joined(cls, several: Sequence["Voices"]) -> "Voices":
@@ -33,7 +35,7 @@ class Voices:
         return cls(
             tuple(np.concatenate(stream, dtype=np.float32) for stream in streams),
             np.concatenate([each.cohort for each in several], axis=1),
-            np.concatenate([each.seconds for each in several]),
+            np.concatenate([each.quality for each in several]),
         )
 
     def against(self, others: "Voices") -> np.ndarray:
@@ -57,12 +59,19 @@ class Encoder:
             self.correlation_compensation.apply(np.array([self.correlation.supervector(piece) for piece in pieces])),
         )
 
-    def voices(self, encoded: Sequence[np.ndarray], weights: np.ndarray, seconds: Sequence[float]) -> Voices:
+    def voices(self, encoded: Sequence[np.ndarray], weights: np.ndarray, quality: Sequence[Sequence[float]]) -> Voices:
         """n voices, each a mean of the encoded pieces by one row of (n, pieces) `weights`."""
         vectors = tuple(unit(weights.astype(np.float32) @ stream) for stream in encoded)
         compensations = (self.shape_compensation, self.correlation_compensation)
         cohort = [each.cohort_statistics(stream) for each, stream in zip(compensations, vectors, strict=True)]
-        return Voices(vectors, np.array(cohort), np.array(seconds, np.float32))
+        return Voices(vectors, np.array(cohort), np.array(quality, np.float32))
+
+    def hear(self, speeches: Sequence[Observations], snr_db: Sequence[float]) -> Voices:
+        """One voice for each stretch of speech."""
+        groups = [spread_out(pieces_of(speech), MOST_HEARD_PIECES) for speech in speeches]
+        weights = np.repeat(np.eye(len(groups)), list(map(len, groups)), axis=1)
+        quality = [(HOP_SECONDS * len(speech), snr, 0) for speech, snr in zip(speeches, snr_db, strict=True)]
+        return self.voices(self.encode([piece for group in groups for piece in group]), weights, quality)
 
 
 def pieces_of(speech: Observations) -> list[Observations]:
