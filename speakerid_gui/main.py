@@ -1,6 +1,7 @@
 """`speakerid-gui`. Heavy modules are imported inside the functions: the sound processes import this one too."""
 
 import argparse
+import atexit
 import gc
 import multiprocessing
 import signal
@@ -53,6 +54,7 @@ def launch(library: Path | None, files: list[Path]) -> tuple["QApplication", "Ma
     # Qt's objects must not be collected in a worker, and what exists by now need never be looked at again.
     window.setProperty("collector", GarbageCollector())
     gc.freeze()
+    atexit.register(gc.unfreeze)  # Or soxr reports its frozen types as leaks.
     window.start(library, files)
     window.show()
     return application, window

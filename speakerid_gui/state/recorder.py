@@ -12,7 +12,7 @@ from speakerid_gui.preferences import recall, remember
 from speakerid_gui.state.notices import Notices
 from speakerid_gui.wording import counted, duration
 
-DRAIN_MS = 80
+DRAIN_MS = 110
 LONGEST_TAKE_SECONDS = 2 * 3600
 """A recording that was forgotten must not fill the memory."""
 

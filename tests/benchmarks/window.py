@@ -20,6 +20,8 @@ import time
 from itertools import groupby, pairwise
 from pathlib import Path
 
+from engine.parallel import use_one_blas_thread
+
 PATIENCE_SECONDS = 900
 LIVE_VOICES = ("allison-2", "carlo-2", "stranger-2", "june-2", "allison-3", "carlo-3", "june-3")
 
@@ -32,6 +34,9 @@ class Bench:
 
         self.application, self.window = launch(library, [])
         self.session, self.plots = self.window.session, self.window.workbench.signal_view
+        self._problems = []  # A figure means nothing if the work failed.
+        sys.excepthook = lambda kind, error, trace: self._problems.append(error)
+        self.session.jobs.failed.connect(lambda message: self._problems.append(RuntimeError(message)))
         self.window.resize(1280, 720)
         self.wait(lambda: self.session.library.library and self.window.windowHandle().isExposed())
         self.window.repaint()
@@ -42,10 +47,14 @@ class Bench:
         from PySide6.QtCore import QEventLoop, QTimer
 
         loop, timer, deadline = QEventLoop(), QTimer(interval=every_ms), time.monotonic() + PATIENCE_SECONDS
-        timer.timeout.connect(lambda: loop.quit() if condition() or time.monotonic() > deadline else None)
+        timer.timeout.connect(
+            lambda: loop.quit() if self._problems or condition() or time.monotonic() > deadline else None
+        )
         timer.start()
         loop.exec()
         timer.stop()
+        if self._problems:
+            raise self._problems[0]
         assert time.monotonic() < deadline
 
     def settle(self):
@@ -212,6 +221,7 @@ def measure(name, library, clip, long, folder):
 
 
 def main():
+    use_one_blas_thread()  # As the program does, and before the virtual microphone imports NumPy.
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--library", type=Path, required=True, help="the speakers to identify among")
     parser.add_argument("--clip", type=Path, required=True, help="five seconds or more of speech")

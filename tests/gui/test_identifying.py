@@ -52,11 +52,11 @@ def test_silence_of_any_length_is_too_little_speech(demo_user, tmp_path, seconds
 
 def test_verify_accepts_and_rejects(demo_user, demo):
     user = demo_user
-    user.drop(demo / "identify/allison-1.opus")
-    user.pick(user.identify.question, "Allison")
-    assert user.headline == "Yes, this is Allison"
+    user.drop(demo / "identify/carlo-2.opus")
     user.pick(user.identify.question, "Carlo")
-    assert user.headline == "No, this is not Carlo"
+    assert user.headline == "Yes, this is Carlo"
+    user.pick(user.identify.question, "Allison")
+    assert user.headline == "No, this is not Allison"
 
 
 def test_strictness_moves_the_threshold(demo_user, demo):

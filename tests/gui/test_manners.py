@@ -122,6 +122,7 @@ def test_the_program_starts_without_its_heavy_modules_and_quits(tmp_path):
     )
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=True)
     assert ended.stdout.split() == ["library.speakerid"]
+    assert "leaked" not in ended.stderr
 
 
 def test_times_read_naturally():

@@ -48,7 +48,9 @@ def test_the_wheel_zooms_about_the_pointer_and_every_plot_follows(viewing):
 
 def test_the_read_out_gives_time_pitch_and_level(viewing):
     longest = max(viewing.session.viewer.analysis.voiced, key=lambda segment: segment.seconds)
-    QTest.mouseMove(viewing.plots.stack.viewport(), viewing.point_at(sum(longest) / 2))
+    QTest.mouseMove(
+        viewing.window.windowHandle(), viewing.plots.stack.mapTo(viewing.window, viewing.point_at(sum(longest) / 2))
+    )
     assert all(word in viewing.plots.readout.text() for word in ("Time", "Hz", "dB"))
 
 

@@ -1,6 +1,7 @@
 """No order of clicks may raise an exception, hang, or leave a thread behind."""
 
 import random
+import time
 
 import numpy as np
 import pytest
@@ -127,7 +128,8 @@ class Monkey:
         if self.user.session.recorder.microphone:
             self.user.record_for(0.3)
         else:
-            self.user.settle()
+            until = time.monotonic() + 1
+            self.user.wait(lambda: self.user.session.jobs.idle or time.monotonic() > until)
 
     def resize(self):
         self.window.resize(self.random.randint(600, 1500), self.random.randint(400, 900))
