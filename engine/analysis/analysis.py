@@ -1,5 +1,6 @@
 """Everything that is measured in one recording before anybody is recognised."""
 
+import math
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, wraps
@@ -8,7 +9,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from engine.analysis.band import PROBES_HZ, Band, detect_band
-from engine.analysis.endpoints import SILENCE_DB, Levels, find_endpoints, measure_levels, without_clicks
+from engine.analysis.endpoints import Levels, find_endpoints, measure_levels, without_clicks
 from engine.analysis.features import Cepstra
 from engine.analysis.frames import (
     ANALYSIS_RATE,
@@ -28,6 +29,7 @@ from engine.errors import SpeakerIdError
 from engine.progress import Progress, portion, silent
 
 PITCH_LIMITS_HZ = (30, 1000)
+SILENCE_BELOW_PEAK_DB = 120
 POWER_FRAME = 320
 POWER_BAND_HZ = (100, 7400)  # above mains hum and rumble
 QUIET_BELOW_PEAK_DB, QUIET_COST_PER_DB = 15, 0.03
@@ -97,7 +99,7 @@ class Analysis:
     @property
     def has_signal(self) -> np.ndarray:
         """False in digital silence, which has no spectrum to speak of."""
-        return self.power_db > SILENCE_DB
+        return self.power_db > self.levels.silence_db
 
     @cached_property
     def active(self) -> np.ndarray:
@@ -140,11 +142,12 @@ def analyse(
 ) -> Analysis:
     """Find the power curve, the endpoints, the pitch and the band of a recording."""
     samples, peak = _standardise(recording)
-    probes_db = _probe_power_db(samples, portion(progress, 0, 0.4)) + np.float32(20 * np.log10(peak))
+    gain_db = 20 * math.log10(peak)
+    probes_db = _probe_power_db(samples, portion(progress, 0, 0.4)) + gain_db
     power_db = probes_db[:, 0].copy()
 
     sustained_db = without_clicks(power_db)
-    levels = measure_levels(sustained_db)
+    levels = measure_levels(sustained_db, gain_db - SILENCE_BELOW_PEAK_DB)
     endpoints = find_endpoints(sustained_db, levels)
     between_endpoints = np.zeros(len(power_db), bool)
     between_endpoints[endpoints.start : endpoints.stop] = True

@@ -8,7 +8,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from engine.analysis.frames import quantile
 
 CLICK_FRAMES = 9  # a median this wide is blind to anything shorter than about 30 ms
-SILENCE_DB = -140.0
 LOWER_BELOW_PEAK_DB, LOWER_ABOVE_NOISE_DB = 36, 3
 UPPER_BELOW_PEAK_DB, UPPER_ABOVE_NOISE_DB = 22, 9
 
@@ -17,6 +16,8 @@ UPPER_BELOW_PEAK_DB, UPPER_ABOVE_NOISE_DB = 22, 9
 class Levels:
     """The levels of one recording, in dB of full scale."""
 
+    silence_db: float
+    """Below this lies only digital silence."""
     noise_db: float
     peak_db: float
 
@@ -36,15 +37,15 @@ def without_clicks(power_db: np.ndarray) -> np.ndarray:
     return np.sort(sliding_window_view(padded, CLICK_FRAMES))[:, ends].copy()
 
 
-def measure_levels(sustained_db: np.ndarray) -> Levels:
+def measure_levels(sustained_db: np.ndarray, silence_db: float) -> Levels:
     """The noise floor, and a peak that a cough or a slammed door does not move."""
-    sound = sustained_db[sustained_db > SILENCE_DB]
+    sound = sustained_db[sustained_db > silence_db]
     if len(sound) == 0:
-        return Levels(SILENCE_DB, SILENCE_DB)
+        return Levels(silence_db, silence_db, silence_db)
     # Between stretches of digital silence a steady sound is its own floor, and so is not taken for speech.
     noise_db = quantile(sound, 0.05)
     above_noise = sound[sound > noise_db + UPPER_ABOVE_NOISE_DB]
-    return Levels(noise_db, quantile(above_noise, 0.9) if len(above_noise) else float(sound.max()))
+    return Levels(silence_db, noise_db, quantile(above_noise, 0.9) if len(above_noise) else float(sound.max()))
 
 
 def find_endpoints(sustained_db: np.ndarray, levels: Levels) -> range:

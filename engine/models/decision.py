@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,10 +11,11 @@ from engine.models.methods import Method
 LEAST_SCORED_SECONDS = 0.3
 LEAST_NAMED_SECONDS = 0.8
 TIE_MARGIN = 1.0  # a name must be e times as likely as the next
-EXACT_TIE = 1e-6
+PAPER_TIE_MARGIN = 2e-3  # what the order of the same recordings can change
 VERY_LIKELY_MARGIN = 3.0
-SMALL_LIBRARY = 30
-UNRELATED_SCORE = -3.0  # the other speakers' median is seldom higher, unless they share the recording's channel
+SOMEBODY_ELSE_MARGIN = 4.0
+SMALL_LIBRARY = 250
+UNRELATED_SCORE = -2.0  # the other speakers' median is seldom higher, unless they share the recording's channel
 
 
 class Strictness(StrEnum):
@@ -30,7 +31,7 @@ class Strictness(StrEnum):
         return _LOG_ODDS[self] + math.log1p(speakers / SMALL_LIBRARY)
 
 
-_LOG_ODDS = {Strictness.LENIENT: 1.0, Strictness.BALANCED: 2.5, Strictness.STRICT: 4.5}
+_LOG_ODDS = {Strictness.LENIENT: 2.0, Strictness.BALANCED: 3.4, Strictness.STRICT: 5.0}
 
 
 class Outcome(StrEnum):
@@ -136,15 +137,14 @@ def decide(
     ranked = dict(sorted(scores.items(), key=lambda item: -item[1]))
     best, second, *_ = *ranked.values(), -math.inf, -math.inf
     both_pass = threshold is not None and second >= threshold
-    if threshold is not None and len(ranked) > 1:
-        # Where everybody matches a little, it is the room or the line that matches.
-        threshold += max(statistics.median(list(ranked.values())[1:]) - UNRELATED_SCORE, 0)
+    if threshold is not None:
+        threshold += _shared_channel(list(ranked.values())[1:])
     if not ranked or speech_seconds < LEAST_NAMED_SECONDS:
         outcome = Outcome.TOO_LITTLE_SPEECH
     elif several_voices:
         outcome = Outcome.SEVERAL_VOICES
     elif threshold is None:
-        outcome = Outcome.CLOSEST if best - second > EXACT_TIE else Outcome.TIE
+        outcome = Outcome.CLOSEST if best - second > PAPER_TIE_MARGIN else Outcome.TIE
     elif best < threshold:
         outcome = Outcome.TIE if both_pass else Outcome.STRANGER
     else:
@@ -154,7 +154,7 @@ def decide(
 
 def decide_claim(
     claim: str,
-    score: float | None,
+    scores: Mapping[str, float],
     speech_seconds: float,
     threshold: float,
     method: Method,
@@ -163,13 +163,22 @@ def decide_claim(
     enrolled_as: tuple[str, ...] = (),
 ) -> Verification:
     """Accept above the threshold, and reject where the evidence is against. Between them, more speech is needed."""
-    obstacle, decision = None, Decision.UNDECIDED
+    score, obstacle, decision = scores.get(claim), None, Decision.UNDECIDED
+    rivals = [rival for name, rival in scores.items() if name != claim and method.calibrated]
+    threshold += _shared_channel(rivals)
     if score is None or speech_seconds < LEAST_NAMED_SECONDS:
         obstacle = Outcome.TOO_LITTLE_SPEECH
     elif several_voices:
         obstacle = Outcome.SEVERAL_VOICES
+    elif max(rivals, default=-math.inf) > max(score, 0) + SOMEBODY_ELSE_MARGIN:
+        decision = Decision.REJECT
     elif score >= threshold:
         decision = Decision.ACCEPT
     elif score < 0:
         decision = Decision.REJECT
     return Verification(claim, decision, score, threshold, speech_seconds, method.name, obstacle, enrolled_as)
+
+
+def _shared_channel(rivals: Sequence[float]) -> float:
+    """What to add to a threshold. Where everybody matches a little, it is the room or the line that matches."""
+    return max(statistics.median(rivals) - UNRELATED_SCORE, 0) if rivals else 0

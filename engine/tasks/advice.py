@@ -1,6 +1,6 @@
 """What is wrong with a recording that is to be enrolled, and what to do about it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -8,10 +8,10 @@ import numpy as np
 
 from engine.analysis.analysis import Analysis
 from engine.library.library import Library
-from engine.models.decision import LEAST_SCORED_SECONDS, Strictness
+from engine.models.decision import LEAST_SCORED_SECONDS, Strictness, decide
 from engine.models.methods import ROBUST
 from engine.models.robust.diarisation import has_several_voices
-from engine.models.robust.scoring import VoiceprintGallery
+from engine.models.robust.scoring import VoiceprintGallery, mutual_scores
 from engine.models.robust.speech import speech_seconds
 from engine.progress import Progress, silent
 from engine.tasks.cache import gallery_of
@@ -20,7 +20,7 @@ ENOUGH_SPEECH_SECONDS = 20
 QUIET_DB = -45
 NOISY_SNR_DB = 15
 CLIPPED_SHARE = 0.002  # of the samples, flat at the peak
-UNLIKE_SCORE = -2.0
+UNLIKE_SCORE = -1.0
 
 
 class Concern(StrEnum):
@@ -80,14 +80,27 @@ def identity_advice(known: VoiceprintGallery, name: str | None, analysis: Analys
     if speech_seconds(analysis) < LEAST_SCORED_SECONDS:
         return
     scores, source = known.scores(analysis), analysis.recording.name
-    own = scores.pop(name or "", None)
-    if own is not None and own < UNLIKE_SCORE:
-        problem = f"It does not sound like {name}'s other recordings."
-        yield Advice(Concern.UNLIKE_SPEAKER, source, problem, "Listen to it, and leave it out if it is someone else.")
-    other = max(scores, key=scores.__getitem__, default=None)
-    if other and scores[other] > max(Strictness.STRICT.threshold(len(scores)), own or 0):
+    if name in scores and scores[name] < UNLIKE_SCORE:
+        yield _unlike(name, analysis)
+    other = decide(scores, speech_seconds(analysis), Strictness.STRICT.threshold(len(scores))).speaker
+    if other not in (None, name):
         problem = f"It sounds like {other}, who is already enrolled."
         yield Advice(Concern.LIKE_ANOTHER, source, problem, f"If it is the same person, keep it under {other}.")
+
+
+def odd_ones_out(name: str, takes: Sequence[Analysis]) -> Iterator[Advice]:
+    """For a new speaker, whose recordings have only each other to be compared with."""
+    if len(takes) < 2:
+        return iter(())
+    ratios = mutual_scores(takes)
+    np.fill_diagonal(ratios, -np.inf)
+    return (_unlike(name, take) for take, row in zip(takes, ratios, strict=True) if row.max() < UNLIKE_SCORE)
+
+
+def _unlike(name: str | None, analysis: Analysis) -> Advice:
+    problem = f"It does not sound like {name}'s other recordings."
+    remedy = "Listen to it, and leave it out if it is someone else."
+    return Advice(Concern.UNLIKE_SPEAKER, analysis.recording.name, problem, remedy)
 
 
 def already_added(analysis: Analysis, holder: str, name: str | None) -> Advice:

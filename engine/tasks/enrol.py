@@ -22,7 +22,7 @@ from engine.models.robust.speech import speech_seconds
 from engine.models.trained import Model
 from engine.parallel import parallel_map
 from engine.progress import Progress, at, portion, silent
-from engine.tasks.advice import Advice, already_added, identity_advice, quality_advice
+from engine.tasks.advice import Advice, already_added, identity_advice, odd_ones_out, quality_advice
 from engine.tasks.cache import gallery_of, stored_analyses
 from engine.tasks.portrait import PITCH_KEY, pitch_model
 from engine.tasks.recogniser import Recogniser
@@ -126,6 +126,8 @@ def _draft(
         stored_analyses(library, name, settings.analysis, progress=at(progress, 0.4, "Training")) if before else []
     )
     analyses = earlier + takes
+    if before is None and settings.method.calibrated:
+        advice += odd_ones_out(name, takes)
     # A call must be recognised at once, so the robust method has both bands ready; the papers' train on demand.
     bands = list(Band) if settings.method.calibrated else {Band.WIDE, speaker_band(analyses)}
     step = at(progress, 0.6, f"Training {name}")

@@ -84,10 +84,10 @@ class Recogniser:
 
         def check(verifier: Verifier) -> Verification:
             method = METHODS[verifier.method]
-            score = self.gallery(method).scores(analysis, progress=rest).get(name)
+            scores = self.gallery(method).scores(analysis, progress=rest)
             seconds = heard_seconds(method, analysis)
             return decide_claim(
-                name, score, seconds, verifier.threshold, method, several_voices=several_voices, enrolled_as=holders
+                name, scores, seconds, verifier.threshold, method, several_voices=several_voices, enrolled_as=holders
             )
 
         default, own = check(default_verifier(strictness)), verifiers_in_force(self.library).get(name)

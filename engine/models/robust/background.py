@@ -76,8 +76,10 @@ def _flatten(value: Any, name: str) -> Iterator[tuple[str, np.ndarray]]:
         for field in fields(value):
             yield from _flatten(getattr(value, field.name), f"{name}.{field.name}")
     elif value.size > EIGHT_BIT_SIZE:
-        steps = np.abs(value).max(axis=-1, keepdims=True) / 127
-        yield from ((name, np.rint(value / steps).astype(np.int8)), (f"{name}.steps", steps.astype(np.float32)))
+        # Square roots, since a row has a few large values and thousands of small ones that matter as much.
+        steps = np.abs(value).max(axis=-1, keepdims=True) / 127**2
+        yield name, np.rint(np.sign(value) * np.sqrt(np.abs(value) / steps)).astype(np.int8)
+        yield f"{name}.steps", steps.astype(np.float32)
     else:
         yield name, value.astype(np.float32)
 
@@ -88,4 +90,6 @@ def _assemble(kind: Any, name: str, arrays: Mapping[str, np.ndarray]) -> Any:
     array = arrays[name]
     if kind is bytes:
         return array.tobytes()
-    return array * arrays[f"{name}.steps"] if array.dtype == np.int8 else array
+    if array.dtype != np.int8:
+        return array
+    return np.multiply(array, np.abs(array), dtype=np.int16) * arrays[f"{name}.steps"]

@@ -8,8 +8,7 @@ import numpy as np
 
 from engine.models.robust.voices import Voices
 
-PRIOR = 0.1  # of the same speaker, while fitting: it puts the effort where names are decided, among the high scores
-RIDGE = 1e-5
+RIDGE = 1e-4
 NEWTON_STEPS = 20
 
 
@@ -44,17 +43,15 @@ class Calibration:
 
     @classmethod
     def fit(cls, kinds: Sequence[Trials]) -> Self:
-        """Logistic regression, by Newton's method."""
-        sides = [(kind.same, 1, PRIOR * kind.share) for kind in kinds]
-        sides += [(kind.different, -1, (1 - PRIOR) * kind.share) for kind in kinds]
-        rows = np.vstack([side for side, _, _ in sides], dtype=np.float64)
-        signs = np.concatenate([np.full(len(side), sign) for side, sign, _ in sides])
-        shares = np.concatenate([np.full(len(side), share / max(len(side), 1)) for side, _, share in sides])
+        """Logistic regression by Newton's method. With both sides weighted equally, it minimises Cllr."""
+        sides = [(side, kind.share) for kind in kinds for side in (kind.same, -kind.different)]
+        rows = np.vstack([side for side, _ in sides], dtype=np.float64)
+        shares = np.concatenate([np.full(len(side), share / max(len(side), 1)) for side, share in sides])
         weights = np.zeros(rows.shape[1])
         for _ in range(NEWTON_STEPS):
-            wrong = np.exp(-np.logaddexp(0, signs * (rows @ weights + np.log(PRIOR / (1 - PRIOR)))))
+            wrong = np.exp(-np.logaddexp(0, rows @ weights))
             hessian = (rows.T * (shares * wrong * (1 - wrong))) @ rows + RIDGE * np.eye(len(weights))
-            weights += np.linalg.solve(hessian, (shares * signs * wrong) @ rows - RIDGE * weights)
+            weights += np.linalg.solve(hessian, (shares * wrong) @ rows - RIDGE * weights)
         return cls(weights.astype(np.float32))
 
     def log_likelihood_ratios(self, heard: Voices, enrolled: Voices) -> np.ndarray:

@@ -21,6 +21,8 @@ class Condition:
     """How far the microphone's response strays from flat."""
     room: bool = False
     snr_db: tuple[float, float] | None = None
+    hiss: bool = False
+    """The noise is white, as from cheap electronics or a coarse codec."""
 
     def apply(
         self, samples: np.ndarray, rng: Random, *, telephone: bool = False, noises: Sequence[np.ndarray] = ()
@@ -35,14 +37,15 @@ class Condition:
         if self.colour_db:
             spectrum *= _microphone(hz, self.colour_db, rng)
         if self.snr_db:
-            snr_db, noise = rng.uniform(*self.snr_db), _noise(hz, noises, rng)
+            snr_db, noise = rng.uniform(*self.snr_db), _white(hz, rng) if self.hiss else _noise(hz, noises, rng)
             power_ratio = np.vdot(spectrum, spectrum).real / len(samples) / (np.vdot(noise, noise).real / size + 1e-20)
             spectrum += noise * np.float32(np.sqrt(power_ratio) * 10 ** (-snr_db / 20))
         return np.fft.irfft(spectrum * line, size, norm="ortho")[: len(samples)]
 
 
 AS_RECORDED = Condition()
-OTHER_MICROPHONE = Condition(colour_db=3, snr_db=(20, 45))
+OTHER_MICROPHONE = Condition(colour_db=3, snr_db=(20, 50), hiss=True)
+HISSING = Condition(snr_db=(15, 30), hiss=True)
 NOISY = Condition(colour_db=2, snr_db=(3, 20))
 ROOM = Condition(colour_db=3, room=True, snr_db=(12, 35))
 
@@ -66,7 +69,7 @@ def _band_pass(hz: np.ndarray, low_hz: float, low_order: int, high_hz: float, hi
 
 
 def _microphone(hz: np.ndarray, colour_db: float, rng: Random) -> np.ndarray:
-    return _curve(hz, colour_db, rng) * _band_pass(hz, 25 * 10 ** rng.random(), 2, rng.uniform(5000, 11000), 8)
+    return _curve(hz, colour_db, rng) * _band_pass(hz, 25 * 10 ** rng.random(), 2, rng.uniform(6000, 12000), 8)
 
 
 def _line(hz: np.ndarray, rng: Random) -> np.ndarray:
@@ -94,5 +97,8 @@ def _noise(hz: np.ndarray, noises: Sequence[np.ndarray], rng: Random) -> np.ndar
         noise, size = noises[int(rng.integers(len(noises)))], 2 * (len(hz) - 1)
         stretch = noise.take(np.arange(size) + rng.integers(len(noise)), mode="wrap")
         return np.fft.rfft(stretch, norm="ortho") * _curve(hz, 3, rng)
-    colour = _curve(hz, 5, rng) * (1 + hz / 150) ** np.float32(-max(rng.uniform(-0.3, 1.2), 0))
-    return colour * rng.standard_normal(2 * len(hz), np.float32).view(np.complex64)
+    return _curve(hz, 5, rng) * (1 + hz / 150) ** np.float32(-rng.uniform(0, 1.2)) * _white(hz, rng)
+
+
+def _white(hz: np.ndarray, rng: Random) -> np.ndarray:
+    return rng.standard_normal(2 * len(hz), np.float32).view(np.complex64)

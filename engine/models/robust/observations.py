@@ -102,7 +102,7 @@ def _bridged(known: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
 
 
 def _harmonic_contrast(spectra: np.ndarray) -> np.ndarray:
-    """(n, 4): how sharply the harmonics stand out in each of four ranges, which tells clear voices from breathy ones."""
+    """(n, 4): how sharply the harmonics stand out in four ranges, which tells clear voices from breathy ones."""
     edges = np.searchsorted(BIN_HZ, CONTRAST_EDGES_HZ)
     steps = np.abs(np.diff(np.log(spectra[:, edges[0] : edges[-1] + 1] + np.float32(1e-10))))
     means = np.add.reduceat(steps, edges[:-1] - edges[0], axis=1) / np.diff(edges).astype(np.float32)

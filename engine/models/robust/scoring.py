@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.analysis.analysis import Analysis
-from engine.analysis.band import Band
+from engine.analysis.band import Band, shared_band
 from engine.models.robust.background import background
 from engine.models.robust.speech import speech_in
 from engine.models.robust.voiceprint import voices_of
@@ -60,3 +60,11 @@ class VoiceprintGallery:
                 for band, among in columns.items()
             ]
         return self._panels[heard_band]
+
+
+def mutual_scores(analyses: Sequence[Analysis]) -> np.ndarray:
+    """(n, n): each recording against each, as if the second were enrolled, in the band that all share."""
+    band = shared_band([analysis.band for analysis in analyses])
+    model, speeches = background(band), [speech_in(analysis, band) for analysis in analyses]
+    voices = model.encoder.hear(speeches, [analysis.snr_db for analysis in analyses])
+    return model.calibration.log_likelihood_ratios(voices, voices)

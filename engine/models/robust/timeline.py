@@ -25,6 +25,8 @@ LONGEST_PAUSE_SECONDS = 0.5
 MARGIN_SECONDS = 0.05
 LEAST_TURN_SECONDS = 0.15
 GAP_BONUS_PER_FRAME = 1.0
+EDGE_TRUST = 0.05  # a piece beside a change may hold both voices, so it barely shapes either
+RELEVANCE = 8
 
 
 def name_turns(
@@ -57,10 +59,13 @@ def _voice_of_each_row(analysis: Analysis, speech: Observations, section: Sequen
     _, labels = cluster_pieces(analysis, speech, section)
     starts = np.array([*(piece.start for piece in section), section[-1].stop]) - section[0].start
     voices, heard = np.repeat(labels, np.diff(starts)), speech[section[0].start : section[-1].stop]
-    fits = _frame_fits(background(analysis.band).encoder.shape, heard, voices)
+    changes = np.flatnonzero(np.diff(labels)) + 1
+    trust = np.ones(len(labels), np.float32)
+    trust[changes] = trust[changes - 1] = EDGE_TRUST
+    fits = _frame_fits(background(analysis.band).encoder.shape, heard, voices, np.repeat(trust, np.diff(starts)))
     gaps = np.minimum(np.diff(heard.frames, prepend=0), LONGEST_PAUSE_SECONDS / HOP_SECONDS)
     settled = 0
-    for change in np.flatnonzero(np.diff(labels)) + 1:
+    for change in changes:
         first, last = max(starts[change - 1], settled), starts[change + 1]
         before, after = labels[change - 1], labels[change]
         lead = fits[before, first:last] - fits[after, first:last]
@@ -69,14 +74,14 @@ def _voice_of_each_row(analysis: Analysis, speech: Observations, section: Sequen
     return voices
 
 
-def _frame_fits(shape: ShapeStream, heard: Observations, voices: np.ndarray) -> np.ndarray:
+def _frame_fits(shape: ShapeStream, heard: Observations, voices: np.ndarray, trust: np.ndarray) -> np.ndarray:
     """(V, n): each frame's log-likelihood, but for a constant, under the class means adapted to each voice."""
     responsibilities = shape.classes.expect(Covariance.DIAGONAL.moments(heard.sounds))[0]
     fits = []
     for voice in range(voices.max() + 1):
-        own = responsibilities[:, voices == voice]
+        own = (responsibilities * trust)[:, voices == voice]
         counts = own.sum(axis=1, keepdims=True)
-        means = (own @ heard.lpc[voices == voice] + 8 * shape.means) / (counts + 8)
+        means = (own @ heard.lpc[voices == voice] + RELEVANCE * shape.means) / (counts + RELEVANCE)
         scaled = means / shape.variances
         fits.append((responsibilities * (scaled @ heard.lpc.T - (scaled * means).sum(1)[:, None] / 2)).sum(axis=0))
     return np.array(fits)

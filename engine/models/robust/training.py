@@ -24,6 +24,7 @@ CORRELATION_CLASSES = {Band.WIDE: 4, Band.NARROW: 8}
 MIXTURE_PIECES = 4000
 LEAST_PIECE_FRAMES = 30
 BABBLES, BABBLE_VOICES = 60, 6
+TUNES = 50
 NOISE_SPEEDS = (0.8, 1, 1.25)
 
 
@@ -38,7 +39,12 @@ def train_background(
 
     clips = [(speaker, clip) for speaker, sitting in sittings for clip in clips_of(sitting)]
     speakers, pieces = _hear(clips, band, masking, seed, portion(progress, 0, 0.55))
-    sounds = [(0, clip) for noise in noises for speed in NOISE_SPEEDS for clip in clips_of(_at_speed(noise, speed))]
+    sounds = [
+        (0, clip)
+        for noise in (*noises, *_tunes(rng))
+        for speed in NOISE_SPEEDS
+        for clip in clips_of(_at_speed(noise, speed))
+    ]
     _, other_sounds = _hear(sounds, band, noises, seed, portion(progress, 0.55, 0.65))
 
     progress(0.65, "Fitting the mixtures")
@@ -82,6 +88,18 @@ def _babbles(sittings: Sequence[np.ndarray], rng: np.random.Generator) -> Iterat
     for _ in range(BABBLES):
         voices = [np.resize(sittings[n], 10 * ANALYSIS_RATE) for n in rng.integers(len(sittings), size=BABBLE_VOICES)]
         yield np.sum([voice / (voice.std() + 1e-9) for voice in voices], axis=0)
+
+
+def _tunes(rng: np.random.Generator) -> Iterator[np.ndarray]:
+    """Beeps, ring tones and bare melodies, which have a voice's pitch and which noise collections lack."""
+    for _ in range(TUNES):
+        seconds = np.arange(round(rng.uniform(0.1, 0.8) * ANALYSIS_RATE)) / ANALYSIS_RATE
+        envelope = np.exp(-rng.choice([0, 3, 12]) * seconds) * (seconds < rng.uniform(0.5, 1.1) * seconds[-1])
+        harmonics = np.arange(1, rng.choice([2, 4, 7, 12]))[:, None]
+        pitches_hz = 100 * 6 ** rng.random() * 2 ** (rng.choice([0, 1]) * rng.integers(12, size=20) / 12)
+        notes = [(np.sin(2 * np.pi * hz * harmonics * seconds) / harmonics).sum(axis=0) for hz in pitches_hz]
+        tune = np.resize(envelope * np.array(notes), 4 * ANALYSIS_RATE)
+        yield (tune + rng.normal(0, 1e-3, len(tune))).astype(np.float32)
 
 
 def _at_speed(samples: np.ndarray, speed: float) -> np.ndarray:

@@ -11,7 +11,7 @@ from engine.analysis.frames import ANALYSIS_RATE, HOP, HOP_SECONDS
 from engine.audio.recording import Recording
 from engine.models.mixture import Mixture
 from engine.models.robust.background import background
-from engine.models.robust.conditions import NOISY, ROOM
+from engine.models.robust.conditions import HISSING, NOISY, ROOM
 from engine.models.robust.observations import Observations, lpc_feature_names, observe
 from engine.models.robust.speech import speech_in
 from engine.models.robust.voices import PIECE_FRAMES, Encoder, Voices, pieces_of, spread_out
@@ -19,7 +19,7 @@ from engine.models.trained import Model
 from engine.progress import Progress, silent
 
 MOST_PIECES = 100
-IMAGINED = (NOISY, ROOM, NOISY)
+IMAGINED = (NOISY, ROOM, HISSING, NOISY, ROOM)
 IMAGINED_PIECES = 12
 IMAGINED_SHARE = {Band.WIDE: 0.45, Band.NARROW: 0.25}
 USUAL_CONSISTENCY = 0.2
