@@ -18,7 +18,7 @@ from engine.tasks.cache import gallery_of
 
 ENOUGH_SPEECH_SECONDS = 20
 QUIET_DB = -45
-NOISY_SNR_DB = 15
+NOISY_SNR_DB = 20
 CLIPPED_SHARE = 0.002  # of the samples, flat at the peak
 UNLIKE_SCORE = -1.0
 

@@ -23,7 +23,7 @@ def concerns(library, name, recording):
         (lambda samples: Recording(samples, RATE), []),
         (lambda samples: Recording(samples / 200, RATE), [Concern.TOO_QUIET]),
         (lambda samples: Recording((8 * samples).clip(-1, 1), RATE), [Concern.CLIPPED]),
-        (lambda samples: in_noise(samples, 5), [Concern.NOISY]),
+        (lambda samples: in_noise(samples, 10), [Concern.NOISY]),
         (lambda samples: Recording(0 * samples, RATE), [Concern.NO_VOICE]),
     ],
 )

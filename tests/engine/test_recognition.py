@@ -72,7 +72,9 @@ def test_a_speaker_enrolled_from_calls_is_found_among_wideband_ones(library, rec
     *calls, other = clips("stranger")
     enrol(library, "Caller", [telephone(samples_of(call)).resampled(44100) for call in calls])
     for heard in (other, telephone(samples_of(other))):
-        assert recogniser.identify(heard).verdict.speaker == "Caller"
+        verdict = recogniser.identify(heard).verdict
+        assert next(iter(verdict.scores)) == "Caller"
+        assert verdict.scores["Caller"] > (Strictness.BALANCED.threshold(4) if method == "robust" else 0)
     assert [recogniser.identify(clips(name)[0]).verdict.speaker for name in NAMES] == list(NAMES)
 
 

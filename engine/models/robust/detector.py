@@ -16,6 +16,7 @@ TEXTURE_FRAMES = 41
 EVIDENCE_FRAMES = 151
 MOST_EVIDENCE = 4.0  # from one frame
 THRESHOLD = -1.0  # below zero, since losing speech costs more than scoring a noise
+NOISE_ALLOWANCE, ALLOWANCE_SNR_DB = (1.5, 0), (16, 28)  # noise makes speech look like noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +37,8 @@ class Detector:
         ratios = self.speech.log_likelihoods(cues) - self.other.log_likelihoods(cues)
         return moving_average(ratios.clip(-MOST_EVIDENCE, MOST_EVIDENCE), EVIDENCE_FRAMES)
 
-    def select(self, heard: Observations) -> Observations:
-        is_speech = self.evidence(heard) > THRESHOLD
+    def select(self, heard: Observations, snr_db: float) -> Observations:
+        is_speech = self.evidence(heard) > THRESHOLD - np.interp(snr_db, ALLOWANCE_SNR_DB, NOISE_ALLOWANCE)
         return heard if is_speech.all() else heard[is_speech]
 
 

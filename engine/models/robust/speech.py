@@ -15,7 +15,7 @@ def speech_in(analysis: Analysis, band: Band, *, progress: Progress = silent) ->
     """The same frames in either band: the detector listens in the recording's own."""
     heard = observe(analysis, band, progress=progress)
     if band is analysis.band:
-        return detector(band).select(heard)
+        return detector(band).select(heard, analysis.snr_db)
     return heard[np.isin(heard.frames, speech_of(analysis).frames)]
 
 

@@ -102,7 +102,7 @@ class Examiner:
         return _Round(speaker, company, voice, self.encoder.hear(*zip(*heard, strict=True)))
 
     def _speech(self, analysis: Analysis) -> Observations | None:
-        speech = self.detector.select(observe(analysis, self.band))
+        speech = self.detector.select(observe(analysis, self.band), analysis.snr_db)
         return speech if HOP_SECONDS * len(speech) >= LEAST_SCORED_SECONDS else None
 
 
