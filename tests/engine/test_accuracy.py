@@ -22,11 +22,11 @@ def test_the_default_method_in_every_condition(score):
     report = score("--only", "identification")
     for condition, accuracy, equal_error_rate in [
         ("same-sitting", 97.5, 2.2),
-        ("other-sitting", 91.5, 5.3),
-        ("room", 75, 8.5),
-        ("noise", 80, 9.3),
-        ("telephone", 80, 9),
-        ("telephone-both", 82, 8),
+        ("other-sitting", 91, 5.3),
+        ("room", 78, 8.5),
+        ("noise", 79.5, 8.5),
+        ("telephone", 82, 8.2),
+        ("telephone-both", 83.5, 8.2),
     ]:
         assert report[condition]["accuracy"] >= accuracy, condition
         assert report[condition]["eer"] <= equal_error_rate, condition
@@ -36,7 +36,7 @@ def test_the_default_method_in_every_condition(score):
 def test_strangers_and_other_sounds_get_no_name(score):
     report = score("--only", "strangers")
     assert report.pop("non-speech")["named"] == 0
-    least_named = {"half-enrolled": 83, "three-enrolled": 86, "one-enrolled": 88, "half-degraded": 40}
+    least_named = {"half-enrolled": 86, "three-enrolled": 85, "one-enrolled": 88, "half-degraded": 40}
     for cast, figures in report.items():
         assert figures["strangers_named"] <= 2.3, cast
         assert figures["named_wrong"] <= 1, cast

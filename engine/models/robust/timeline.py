@@ -27,6 +27,7 @@ LEAST_TURN_SECONDS = 0.15
 GAP_BONUS_PER_FRAME = 1.0
 EDGE_TRUST = 0.05  # a piece beside a change may hold both voices, so it barely shapes either
 RELEVANCE = 8
+LEEWAY = 0.7  # under Identify's threshold: one who is enrolled is likelier in a talk than in any one clip
 
 
 def name_turns(
@@ -43,7 +44,9 @@ def name_turns(
         parts = [section[0].start + np.flatnonzero(voices == voice) for voice in np.unique(voices)]
         places = []
         for rows, ratios in zip(parts, gallery.score_parts(analysis, parts).tolist(), strict=True):
-            name = decide(dict(zip(gallery.names, ratios, strict=True)), HOP_SECONDS * len(rows), threshold).speaker
+            name = decide(
+                dict(zip(gallery.names, ratios, strict=True)), HOP_SECONDS * len(rows), threshold - LEEWAY
+            ).speaker
             places.append(gallery.names.index(name) if name else -1)
         return np.array(places)[np.unique(voices, return_inverse=True)[1]]
 
