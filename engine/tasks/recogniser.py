@@ -12,7 +12,7 @@ from engine.errors import SpeakerIdError
 from engine.library.entries import Verifier
 from engine.library.library import Library
 from engine.library.settings import Settings
-from engine.models.decision import Verdict, Verification, decide, decide_claim
+from engine.models.decision import Decision, Verdict, Verification, decide, decide_claim
 from engine.models.methods import METHODS, ROBUST, Method
 from engine.models.recognition import Gallery, heard_seconds
 from engine.models.robust.diarisation import has_several_voices
@@ -91,7 +91,8 @@ class Recogniser:
             )
 
         default, own = check(default_verifier(strictness)), verifiers_in_force(self.library).get(name)
-        if own is None or default.obstacle or default.score is None or default.score < least_default_score(strictness):
+        is_settled = default.obstacle or default.decision is Decision.REJECT
+        if own is None or is_settled or default.score is None or default.score < least_default_score(strictness):
             return default
         return replace(check(own), by_own_verifier=True)
 

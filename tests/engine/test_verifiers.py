@@ -34,11 +34,11 @@ def claims(robust, mfcc, *, takes=20, impostors=20, clips_each=10):
     )
 
 
-DOUBTFUL, APART = ([1, 1, 5], [-5, -5, 1]), ([3], [-1])
+DOUBTFUL, APART = ([2, 2, 5], [-5, -5, 2]), ([3], [-1])
 
 
 def test_a_method_that_is_clearly_better_is_chosen_with_a_threshold_in_the_gap():
-    choice = CHOOSER.choose("Ana", claims(([1, 1, 5], [-5, 1.5]), ([3], [-1])))
+    choice = CHOOSER.choose("Ana", claims(([2, 2, 5], [-5, 2.5]), ([3], [-1])))
     assert (choice.is_clear, choice.verifier) == (True, Verifier("mfcc", 1))
     assert (choice.errors, choice.default_errors) == ((0, 20, 0, 200), (14, 20, 0, 200))
 
