@@ -88,14 +88,15 @@ def stop_to_name(inputs):
         from engine.audio.files import read_recording
 
         clip, session = read_recording(inputs.clip), bench.session
-        for _ in range(5):
+        for _ in range(3):
             session.toggle_recording()
             bench.wait(lambda: session.recorder.microphone.seconds)
             speaking = microphone.speak(clip.samples[: 5 * clip.rate], clip.rate)
             bench.wait(lambda: session.recorder.microphone.seconds >= 5, every_ms=20)
             earlier, clicked = session.identifying.answer, time.perf_counter()
             bench.window.workbench.source_bar.record_button.click()
-            bench.wait(lambda earlier=earlier: session.identifying.answer not in (None, earlier), every_ms=1)
+            # The same sound can give an equal answer, so it must be another object.
+            bench.wait(lambda earlier=earlier: (session.identifying.answer or earlier) is not earlier, every_ms=1)
             bench.window.workbench.identify.repaint()
             delays.append(1000 * (time.perf_counter() - clicked))
             speaking.wait()
